@@ -274,7 +274,7 @@ def test_reports_of_format_1():
     assert "The line" in second["check"] and not (directory / "my_homework.png").exists()
 
 
-@pytest.mark.parametrize("release", ["release_0_4", "release_0_5"])
+@pytest.mark.parametrize("release", ["release_0_4", "release_0_5", "release_0_6"])
 def test_a_teachers_notebook_and_a_report_from_an_earlier_release(release):
     version = FIXTURES / release / "my_version.ipynb"
     notebook = make_handout(version)
@@ -292,8 +292,9 @@ def test_a_teachers_notebook_and_a_report_from_an_earlier_release(release):
     assert old["answer 3"] == "z < 3\n  & so on" and float(old["right z"]) and not old["other text"]
 
 
-def test_reports_from_release_0_5_match_todays_lesson():
-    write_class({path.name: path.read_bytes() for path in FIXTURES.glob("release_0_5/*.html")})
+@pytest.mark.parametrize("release", ["release_0_5", "release_0_6"])
+def test_reports_from_an_earlier_release_match_todays_lesson(release):
+    write_class({path.name: path.read_bytes() for path in FIXTURES.glob(f"{release}/*.html")})
     assert [row["check"] for row in mark_class(lesson.ENGLISH_PATH).values()] == ["ok", "ok"]
 
 

@@ -59,6 +59,8 @@ OTHER_FILES = {
         ("release_0_4/my_homework.html", "Student B", 2027001, 3),
         ("release_0_5/my_homework.html", "Student C", 2027001, 3),
         ("release_0_5/my_homework.zh.html", "学生丙", 2027002, 4),
+        ("release_0_6/my_homework.html", "Student D", 2027001, 3),
+        ("release_0_6/my_homework.zh.html", "学生丁", 2027002, 4),
     ],
 )
 def test_a_report_from_each_release_is_read_whole(file_name, name, seed, answer_count):
