@@ -22,6 +22,7 @@ class Case:
     arguments: dict[str, object]
     expected: object
     validate: Callable[..., None] | None = None
+    arguments_code: str = ""  # An expression for arguments that are too long to print.
 
 
 @dataclass(frozen=True)
@@ -33,25 +34,36 @@ class Check:
 
 MODEL_1 = {"w": [2.0, -1.0], "b": -1.0}
 MODEL_2 = {"w": [-0.5, 0.25], "b": 0.75}
+MODEL_3 = {"w": [3.0, 2.0], "b": -2.0}
 DATA_1 = {"X": [[3.0, 4.0], [1.0, 3.0], [2.0, 2.0]], "y": [1, 1, 0]}
 DATA_2 = {"X": [[2.5, -1.5], [0, 1], [-2, 0.5], [4, 2]], "y": [0, 1, 0, 0]}
 # One logit is between 0 and 0.5, and b decides its sign.
-DATA_3 = {"X": [[2.5, -1.5], [1.5, 1], [-2, 0.5], [4, 2]], "y": [0, 1, 0, 0]}
+DATA_3 = {"X": [[2.5, -1.5], [1.5, 1], [-2, 0.5], [4, 2], [0, 3]], "y": [0, 1, 0, 0, 1]}
+# With MODEL_3, a sample of each class is confidently wrong, so an epsilon changes the loss.
+DATA_4 = {"X": [[3, 1], [-1, -1.5], [0.5, 0], [0, 0.5]], "y": [0, 1, 0, 0]}
 
 PROBABILITY_CASES = [
     Case({**MODEL_1, "x": [3.0, 4.0]}, 0.731059),
     Case({**MODEL_2, "x": [2.5, -1.5]}, 0.294215),
 ]
-LOSS_CASES = [Case({**MODEL_1, **DATA_1}, 1.25115), Case({**MODEL_2, **DATA_2}, 0.766563)]
+LOSS_CASES = [
+    Case({**MODEL_1, **DATA_1}, 1.25115),
+    Case({**MODEL_2, **DATA_2}, 0.766563),
+    Case({**MODEL_3, **DATA_4}, 4.446949),
+]
 STEP_CASES = [
     Case({**MODEL_1, "x": [3.0, 4.0], "y": 1, "rate": 0.1}, ([2.080682, -0.892423], -0.973106)),
     Case({**MODEL_2, "x": [2.5, -1.5], "y": 0, "rate": 0.5}, ([-0.867769, 0.470661], 0.602893)),
 ]
-ACCURACY_CASES = [Case({**MODEL_1, **DATA_1}, 0.333333), Case({**MODEL_2, **DATA_3}, 0.75)]
+ACCURACY_CASES = [
+    Case({**MODEL_1, **DATA_1}, 0.333333),
+    Case({**MODEL_2, **DATA_3}, 0.8),
+    Case({**MODEL_3, **DATA_4}, 0.5),
+]
 
 
 def make_fit_cases(namespace: Namespace) -> list[Case]:
-    """The expected history comes from linclf.train, on rows shuffled once by the student's seed."""
+    """Return cases whose results come from linclf.train, on rows shuffled once by the seed."""
     seed = namespace.get("seed", 0)
     validate_settings({"seed": seed})
     cases = []
@@ -68,7 +80,7 @@ def make_fit_cases(namespace: Namespace) -> list[Case]:
     return cases
 
 
-def validate_line(result: Sequence[ArrayLike]) -> None:
+def validate_separating_line(result: Sequence[ArrayLike]) -> None:
     if [np.size(part) for part in result] == [1, 2]:
         raise UserError(messages.PARAMETERS_SWAPPED.format())
     w1, w2, b = np.hstack(result) * 1.0
@@ -96,7 +108,7 @@ def validate_circle_features(features: np.ndarray, X: np.ndarray) -> None:
         raise UserError(messages.LOW_ACCURACY.format(accuracy=accuracy))
 
 
-LINE_CASES = [Case({}, messages.LINE_DESCRIPTION, validate_line)]
+LINE_CASES = [Case({}, messages.LINE_DESCRIPTION, validate_separating_line)]
 BOUNDARY_CASES = [
     Case({"w": w, "b": b, "x1": x1}, messages.NUMBER_DESCRIPTION, validate_boundary_point)
     for w, b, x1 in [([2.0, 4.0], -20, 3), ([-3.0, 0.5], 7, 10)]
@@ -104,8 +116,12 @@ BOUNDARY_CASES = [
 
 
 def make_circle_cases(_: Namespace) -> list[Case]:
-    X = np.random.default_rng(0).uniform(-1, 1, size=(400, 2)).round(2)
-    return [Case({"X": X}, messages.FEATURES_DESCRIPTION, validate_circle_features)]
+    cases = []
+    for seed in (0, 1):
+        X = np.random.default_rng(seed).uniform(-1, 1, size=(400, 2))
+        code = f"np.random.default_rng({seed}).uniform(-1, 1, size=(400, 2))"
+        cases.append(Case({"X": X}, messages.FEATURES_DESCRIPTION, validate_circle_features, code))
+    return cases
 
 
 def make_safe_loss_cases(_: Namespace) -> list[Case]:

@@ -28,11 +28,23 @@ def check_function(name: str, namespace: Namespace) -> None:
         raise UserError(messages.NOT_CHECKED.format(name=name))
     for case in check.make_cases(namespace):
         if details := run_case(function, case, check.may_modify_arguments):
-            arguments = ", ".join(f"{key}={format_value(v)}" for key, v in case.arguments.items())
+            arguments = case.arguments_code or format_arguments(function, case)
             lines = [messages.FAILED_CALL.format(name=name, arguments=arguments), *details]
             if global_names := find_global_variables(function, namespace):
                 lines.append(messages.READS_GLOBALS.format(names=", ".join(global_names)))
             raise UserError("\n".join([*lines, check.hint.format()]))
+
+
+def format_arguments(function: object, case: Case) -> str:
+    """Return the arguments as code. They have names only if the function uses the same ones."""
+    code = getattr(function, "__code__", None)
+    has_same_names = code and code.co_varnames[: code.co_argcount] == tuple(case.arguments)
+    arguments = []
+    for name, value in case.arguments.items():
+        is_array = isinstance(value, list | np.ndarray)
+        text = f"np.array({np.array(value).tolist()})" if is_array else repr(value)
+        arguments.append(f"{name}={text}" if has_same_names else text)
+    return ", ".join(arguments)
 
 
 @np.errstate(all="ignore")

@@ -25,7 +25,7 @@ class Extension:
         self.recording = Recording()
 
     def record_cell(self, info: ExecutionInfo) -> None:
-        """IPython's own history is no substitute: it omits a cell with a magic and "paste"."""
+        """Record a cell before it runs. IPython's history omits one with a magic and "paste"."""
         self.recording.record(info.raw_cell or "", info.cell_id)
 
     def check(self, line: str) -> None:
@@ -35,7 +35,7 @@ class Extension:
             VALIDATORS[name](self.shell.user_ns)
             return
         defined_names = self.recording.current_cell.find_defined_functions()
-        if defined_names and name not in defined_names:  # Or an earlier version would be checked.
+        if defined_names and name not in defined_names:  # It would check an earlier version.
             raise UserError(messages.NOT_CHECKED.format(name=name))
         try:
             check_function(name, self.shell.user_ns)
@@ -52,6 +52,8 @@ class Extension:
             submission.hand_in(text.strip(), self.recording, self.shell.user_ns)
         except UserError as error:
             print(f"{messages.NO_REPORT.format()}\n{error}")
+        except KeyboardInterrupt:  # An error also stops the cells that are queued below.
+            raise UserError(messages.INTERRUPTED.format()) from None
 
 
 @functools.cache
@@ -69,5 +71,6 @@ def initialize(language: Language = "en") -> None:
     if shell is None:
         raise RuntimeError("assignment.initialize must run in Jupyter or IPython.")
     messages.Message.language = language
-    install_extension(shell).recording = Recording()
+    install_extension(shell).recording.clear()
+    shell.colors = "nocolor"  # Pygments 3.0 turns the colors in a traceback into literal text.
     display({"text/html": LINE_WRAP_STYLE, "text/plain": ""}, raw=True)

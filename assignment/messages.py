@@ -130,6 +130,25 @@ RESTART = Message(
     "Then choose Kernel > Restart Kernel and Run up to Selected Cell.",
     "然后选择 Kernel > Restart Kernel and Run up to Selected Cell。",
 )
+OUT_OF_DATE = Message(
+    "The notebook's results are out of date: its cells did not all run, from top to bottom.\n"
+    "Click this cell.",
+    "笔记本里的结果已经过时：各单元格没有从上到下全部运行一遍。\n请点击这个单元格。",
+)
+INTERRUPTED = Message(
+    "Interrupted. No report was written. Run this cell again.",
+    "运行被中断，没有生成报告。请重新运行这个单元格。",
+)
+CELLS_OMITTED = Message(
+    "Your program and your report leave out the cells that start with these lines:\n"
+    "{first_lines}\n"
+    'To include a cell, give it a first line such as "# Your program: my part 2", with a title '
+    "of its own. Then restart, and run up to here.",
+    "以下面各行开头的单元格，不在你的程序和报告里：\n"
+    "{first_lines}\n"
+    "要包含某个单元格，请在它的开头加一行“# 你的程序：我的第 2 段”，标题不能与别的重复。"
+    "然后重启内核，运行到这里。",
+)
 MISSING_NAME = Message(
     'Type your name after "Name:", above the first heading. Then run this cell again.',
     "请在第一个标题上方的“姓名：”后面填上姓名，再运行这个单元格。",
@@ -175,9 +194,11 @@ LOSS_NOT_FINITE = Message(
 )
 VALUE_DIFFERS = Message(
     "{name} is {notebook_value} in the notebook, but {program_value} in your program.\n"
-    "Change {name} only in a cell of your program. In any other cell, use another name.",
+    "Change {name} only in a cell of your program. In any other cell, use another name. "
+    "Any random numbers must come from np.random.default_rng(seed).",
     "{name} 在笔记本中是 {notebook_value}，在程序中却是 {program_value}。\n"
-    "请只在程序的单元格里修改 {name}；在别的单元格里，请换一个名字。",
+    "请只在程序的单元格里修改 {name}；在别的单元格里，请换一个名字。"
+    "随机数都要来自 np.random.default_rng(seed)。",
 )
 WRITE_FAILED = Message(
     "A file cannot be written: {error}\n"
@@ -207,7 +228,10 @@ SEED_DIFFERS = Message(
 )
 PROGRAM_CONTENTS = Message("The cells of your program: {titles}", "程序包含的单元格：{titles}")
 DUPLICATE_TITLE = Message(
-    'Only the last "{title}" is used. If you have two such cells, rename one.',
-    "“{title}”只采用了最后运行的一个。如有两个同名的单元格，请改掉一个的标题。",
+    'Only the last "{title}" that you ran is used, because each title counts once.\n'
+    "If you copied that cell, delete the copy, or its title line. "
+    "Then restart, and run up to here.",
+    "同一个标题只算一次，所以“{title}”只采用了最后运行的一个。\n"
+    "如果你复制过这个单元格，请删掉副本，或者删掉副本的标题行。然后重启内核，运行到这里。",
 )
 FIGURE_ALT_TEXT = Message("picture", "图")

@@ -5,22 +5,26 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 TITLE = re.compile(r"(?im)^[ \t]*(# *(?:Your program|你的程序).*)")
-TRANSPARENT_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
+# These magics only run their code, so it stays in the program.
+TRANSPARENT_MAGIC = re.compile(r"(?m)\A\s*%%(?:time|capture)\b.*|^([\w, \t]*=[ \t]*|[ \t]*)%time +")
 # IPython turns each % or ! line into a call of get_ipython().
 MAGIC_CALL = re.compile(r"(?m)^.*get_ipython\(\)\..*\n?")
 CHECK_CALL = re.compile(r"(?m)^\s*get_ipython\(\)\.run_line_magic\('check', '(\w+)")
+LESSON_CELLS_PATH = Path(__file__).with_name("lesson_cells.txt")
 
 
 class Cell:
     """A code cell. Its `code` is plain Python, and only a cell of the program has a `title`."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, cell_id: str | None = None) -> None:
         self.source = source
-        transformed = TRANSPARENT_CELL_MAGIC.sub("", source)
+        self.id = cell_id
+        transformed = TRANSPARENT_MAGIC.sub(r"\1", source)
         with suppress(SyntaxError):  # Running the code reports it.
             transformed = TransformerManager().transform_cell(transformed)
         self.code = MAGIC_CALL.sub("", transformed).strip()
@@ -43,7 +47,17 @@ class Cell:
         return [callee.id for callee in callees if isinstance(callee, ast.Name)]
 
     def get_first_line(self) -> str:
-        return self.source.strip().partition("\n")[0]
+        return self.source.strip().partition("\n")[0].strip()
+
+
+def format_lesson_cells(cells: Iterable[Cell]) -> str:
+    """Return the text of lesson_cells.txt: the id and first line of each cell with no title.
+
+    An id survives an edit, but not every editor sends it. So either one identifies a cell.
+    """
+    other_cells = (cell for cell in cells if not cell.title and cell.parse().body)
+    keys = (key for cell in other_cells for key in (cell.id, cell.get_first_line()))
+    return "".join(f"{key}\n" for key in dict.fromkeys(keys))
 
 
 class Recording:
@@ -51,23 +65,46 @@ class Recording:
 
     def __init__(self, sources: Iterable[str] = ()) -> None:
         self.cells: dict[Hashable, Cell] = {}
-        self.latest_by_title: dict[str, Cell] = {}
+        self.latest_by_title: dict[str, Cell] = {}  # In the order of their latest executions.
+        self.cleared_titles: set[str] = set()
         self.current_cell = Cell("")
         for source in sources:
             self.record(source)
 
     def record(self, source: str, cell_id: str | None = None) -> None:
-        """With no cell_id from the editor, each execution counts as another cell."""
-        self.current_cell = Cell(source)
+        """Add an execution. With no cell_id from the editor, each one counts as another cell."""
+        self.current_cell = Cell(source, cell_id)
         self.cells[cell_id or len(self.cells)] = self.current_cell
+        self.latest_by_title.pop(self.current_cell.title, None)
         self.latest_by_title[self.current_cell.title] = self.current_cell
 
+    def clear(self) -> None:
+        self.cleared_titles.update(self.get_titles())
+        self.cells.clear()
+
+    def get_titles(self) -> list[str]:
+        return list(dict.fromkeys(cell.title for cell in self.cells.values() if cell.title))
+
     def get_program_cells(self) -> list[Cell]:
-        titles = dict.fromkeys(cell.title for cell in self.cells.values() if cell.title)
-        return [self.latest_by_title[title] for title in titles]
+        return [self.latest_by_title[title] for title in self.get_titles()]
 
     def get_other_cells(self) -> list[Cell]:
         return [cell for cell in self.cells.values() if not cell.title]
+
+    def is_up_to_date(self) -> bool:
+        """Return whether every cell of the program has run, and last ran from top to bottom."""
+        titles = self.get_titles()
+        latest_order = [title for title in self.latest_by_title if title in titles]
+        return bool(titles) and latest_order == titles and self.cleared_titles <= set(titles)
+
+    def find_added_cells(self) -> list[Cell]:
+        """Return the cells with code that are neither the program's nor the lesson's own."""
+        lesson_keys = set(LESSON_CELLS_PATH.read_text(encoding="utf-8").splitlines())
+        return [
+            cell
+            for cell in self.get_other_cells()
+            if cell.parse().body and lesson_keys.isdisjoint([cell.id, cell.get_first_line()])
+        ]
 
     def find_duplicate_titles(self) -> list[str]:
         versions = dict.fromkeys((cell.title, cell.code) for cell in self.cells.values())

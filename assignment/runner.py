@@ -1,6 +1,6 @@
 """The child process of script.py. It runs the program, and then checks the program's functions.
 
-python -m assignment.runner DIRECTORY LANGUAGE [FUNCTION ...]
+python -P -m assignment.runner DIRECTORY LANGUAGE [FUNCTION ...]
 """
 
 import io
@@ -39,9 +39,10 @@ def run_program(directory: Path, checked_names: Iterable[str]) -> None:
     figure_paths: list[Path] = []
 
     def save_figures(*args: object, **options: object) -> None:
-        for number in plt.get_fignums():
-            figure_paths.append(directory / f"{len(figure_paths)}.png")
-            plt.figure(number).savefig(figure_paths[-1], format="png", dpi=120)
+        for figure in map(plt.figure, plt.get_fignums()):
+            if figure.get_children() != [figure.patch]:  # savefig after show opens an empty one.
+                figure_paths.append(directory / f"{len(figure_paths)}.png")
+                figure.savefig(figure_paths[-1], format="png", dpi=120)
         plt.close("all")
 
     plt.show = save_figures
@@ -51,6 +52,9 @@ def run_program(directory: Path, checked_names: Iterable[str]) -> None:
     try:
         exec(compile(script.read_bytes(), script, "exec"), namespace)
         save_figures()
+    except NameError:
+        checked_names = []  # A correct function would fail its check too, for lack of an import.
+        raise
     finally:
         result = {
             "figure_paths": list(map(str, figure_paths)),

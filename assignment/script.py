@@ -65,12 +65,14 @@ def wait_within_limits(process: subprocess.Popen[bytes], output_paths: list[Path
 def execute_runner(directory: Path, checked_names: Iterable[str]) -> tuple[int, str, str]:
     """Return the exit code, the standard output and the standard error."""
     language = messages.Message.language
-    command = [sys.executable, "-m", "assignment.runner", str(directory), language, *checked_names]
-    import_paths = [str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+    command = [sys.executable, "-P", "-m", "assignment.runner"]
+    command += [str(directory), language, *checked_names]
+    # In the kernel's order, a student's random.py does not replace the standard library's.
+    import_paths = [*(path or os.curdir for path in sys.path), Path(__file__).parent.parent]
     env = os.environ | {
         "MPLBACKEND": "agg",
         "PYTHONIOENCODING": "utf-8",
-        "PYTHONPATH": os.pathsep.join(filter(None, import_paths)),
+        "PYTHONPATH": os.pathsep.join(map(str, import_paths)),
         "PYTHON_COLORS": "0",
     }
     paths = [directory / "stdout", directory / "stderr"]
@@ -90,7 +92,7 @@ def execute_runner(directory: Path, checked_names: Iterable[str]) -> tuple[int, 
 
 
 def run_script(program: str, checked_names: Iterable[str]) -> ScriptResult:
-    """The working directory stays the notebook's, so that the program finds its data files."""
+    """Run the program in the notebook's directory, so that it finds its data files."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         directory = Path(name)
         script, result_path = directory / SCRIPT_NAME, directory / RESULT_NAME

@@ -1,5 +1,7 @@
 """%%hand_in: verify a student's program, and write the report, the script and the figure."""
 
+import json
+import math
 import re
 from collections.abc import Iterator
 from datetime import datetime
@@ -16,6 +18,8 @@ from assignment.validation import Namespace
 
 def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     """Write the files and print a summary, or raise a UserError."""
+    for note in describe_omitted_cells(recording):
+        print(note, end="\n\n")
     validate_text(text)
     header_lines = report.get_header(text).splitlines()
     author = "".join(f"# {line}\n" for line in header_lines if report.NAME_FIELD.search(line))
@@ -23,7 +27,8 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     try:
         reject_outside_definitions(recording)
         result = run_script(program, find_checked_names(recording))
-        validate_result(result, recording, namespace)
+        if issue := find_issue(result, recording, namespace):
+            raise UserError(issue if recording.is_up_to_date() else messages.OUT_OF_DATE.format())
         seed, listing = result.values.get("seed", "None"), program.replace("\n\n\n", "\n\n")
         page = render_report(text, seed, result.output, result.figures, listing).encode()
         if len(page) > MAX_PAGE_BYTES:
@@ -43,9 +48,18 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     except OSError as error:
         raise UserError(messages.WRITE_FAILED.format(error=error)) from None
     print(messages.WRITTEN.format(directory=Path.cwd()))
-    for note in [*backup_notes, *make_notes(text, recording, result)]:
+    for note in [*backup_notes, *make_notes(text, result)]:
         print(note)
     print(f"\n{result.output}\n\n{format_contents(recording)}")
+
+
+def describe_omitted_cells(recording: Recording) -> Iterator[str]:
+    """Yield a note for the student's cells that have no title, and for each duplicate title."""
+    if cells := recording.find_added_cells():
+        first_lines = dict.fromkeys(f"    {cell.get_first_line()}" for cell in cells)
+        yield messages.CELLS_OMITTED.format(first_lines="\n".join(first_lines))
+    for title in recording.find_duplicate_titles():
+        yield messages.DUPLICATE_TITLE.format(title=title)
 
 
 def validate_text(text: str) -> None:
@@ -60,7 +74,7 @@ def validate_text(text: str) -> None:
 
 
 def reject_outside_definitions(recording: Recording) -> None:
-    """The report would lack a function of the program that is written in another cell."""
+    """Raise a UserError if another cell defines a function that the program defines or calls."""
     program_functions: set[str] = set()
     for cell in recording.get_program_cells():
         program_functions.update(cell.find_defined_functions(), cell.find_called_functions())
@@ -77,25 +91,37 @@ def find_checked_names(recording: Recording) -> list[str]:
     return [name for name in CHECKS if any(name in cell.checked_names for cell in cells)]
 
 
-def validate_result(result: ScriptResult, recording: Recording, namespace: Namespace) -> None:
+def find_issue(result: ScriptResult, recording: Recording, namespace: Namespace) -> str:
+    """Return why this run of the program cannot go into a report, or ""."""
     if result.error:
-        raise UserError(result.error)
+        return result.error
     if result.has_failed or not result.figures:
         values = {"traceback": result.traceback, "contents": format_contents(recording)}
-        raise UserError(messages.SCRIPT_FAILED.format(**values))
+        return messages.SCRIPT_FAILED.format(**values)
     notebook_values = serialize_values(namespace, result.values)
     for name, program_value in result.values.items():
-        if notebook_values.get(name) != program_value:
-            message = messages.VALUE_DIFFERS.format(
+        if not is_same_value(
+            json.loads(notebook_values.get(name, "null")), json.loads(program_value)
+        ):
+            return messages.VALUE_DIFFERS.format(
                 name=name,
-                notebook_value=format_end(notebook_values.get(name, "None")),
-                program_value=format_end(program_value),
+                notebook_value=truncate_start(notebook_values.get(name, "None")),
+                program_value=truncate_start(program_value),
             )
-            raise UserError(message)
+    return ""
 
 
-def format_end(value: str) -> str:
-    """Two lists of losses start with the same value, so a long value shows its end."""
+def is_same_value(first: object, second: object) -> bool:
+    """Compare nested lists. Only floats may differ, and only by rounding."""
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(is_same_value, first, second))
+    if isinstance(first, float) and isinstance(second, float):
+        return math.isclose(first, second, rel_tol=1e-6, abs_tol=1e-8)
+    return first == second
+
+
+def truncate_start(value: str) -> str:
+    """Return the last 40 characters, because two lists of losses start with the same value."""
     return value if len(value) <= 40 else f"...{value[-40:]}"
 
 
@@ -111,7 +137,7 @@ def back_up_files(files: dict[Path, bytes]) -> list[str]:
     return [messages.FILES_MOVED.format(names=", ".join(map(str, changed)), directory=directory)]
 
 
-def make_notes(text: str, recording: Recording, result: ScriptResult) -> Iterator[str]:
+def make_notes(text: str, result: ScriptResult) -> Iterator[str]:
     """Yield what may cost marks, but does not prevent a report."""
     if fields := report.find_empty_fields(text):
         yield messages.EMPTY_FIELDS.format(fields=" | ".join(fields))
@@ -120,8 +146,6 @@ def make_notes(text: str, recording: Recording, result: ScriptResult) -> Iterato
     number, seed = report.get_student_number(text), result.values.get("seed")
     if seed and report.convert_to_seed(number) not in ("", seed):
         yield messages.SEED_DIFFERS.format(seed=seed, number=number)
-    for title in recording.find_duplicate_titles():
-        yield messages.DUPLICATE_TITLE.format(title=title)
 
 
 def format_contents(recording: Recording) -> str:

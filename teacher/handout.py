@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from assignment.errors import UserError
 from assignment.messages import Language
-from assignment.program import Cell
+from assignment.program import LESSON_CELLS_PATH, Cell, format_lesson_cells
 from teacher.files import resolve_data_files
 from teacher.redaction import blank_report, reject_answer_like_lines, remove_hidden_text
 from teacher.task import Task, exit_on_user_error, read_task
@@ -119,7 +119,7 @@ def make_handout(
     files = list_support_files(language) | resolve_data_files(notebook_path, data_paths)
     try:
         notebook, removed_folds = build_notebook(task)
-        verify_handout(notebook, files)
+        verify_handout(notebook, files | {"assignment/lesson_cells.txt": LESSON_CELLS_PATH})
         for name in stub_names:
             replace_with_stub(notebook, name, language)
     except UserError as error:
@@ -129,6 +129,8 @@ def make_handout(
         notebook.cells.insert(1, nbformat.v4.new_markdown_cell(note))
     with zipfile.ZipFile(output_path, "x", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("homework.ipynb", nbformat.writes(notebook))
+        code_cells = (Cell(c.source, c.id) for c in notebook.cells if c.cell_type == "code")
+        archive.writestr(f"assignment/{LESSON_CELLS_PATH.name}", format_lesson_cells(code_cells))
         for name, path in files.items():
             archive.write(path, name)
 

@@ -10,6 +10,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from assignment.program import LESSON_CELLS_PATH, Cell, Recording, format_lesson_cells
+
 ROOT = Path(__file__).resolve().parent.parent
 ENGLISH_PATH = ROOT / "linear_classifier.ipynb"
 CHINESE_PATH = ROOT / "linear_classifier.zh.ipynb"
@@ -55,11 +57,13 @@ def get_cells_between(notebook: NotebookNode, start_id: str, stop_id: str) -> li
 
 def get_code_between(notebook: NotebookNode, start_id: str, stop_id: str) -> str:
     cells = get_cells_between(notebook, start_id, stop_id)
-    return strip_magics("\n".join(cell.source for cell in cells))
+    return "\n".join(Cell(cell.source).code for cell in cells)
 
 
-def strip_magics(code: str) -> str:
-    return re.sub(r"(?m)^%.*\n?", "", code)
+def list_lesson_cells(*notebooks: NotebookNode) -> str:
+    """Return the text of assignment/lesson_cells.txt. The first cell is never in a recording."""
+    cells = (cell for notebook in notebooks for cell in get_code_cells(notebook)[1:])
+    return format_lesson_cells(Cell(cell.source, cell.id) for cell in cells)
 
 
 def make_settings(**overrides: object) -> str:
@@ -70,13 +74,16 @@ def make_settings(**overrides: object) -> str:
 
 def make_program_cells(notebook: NotebookNode, *extra_cells: str, **settings: object) -> list[str]:
     """Return the program's cells. An extra cell replaces the one with its title, or goes last."""
-    libraries, *rest = (cell.source for cell in get_tagged_cells(notebook, "classifier"))
-    cells = [libraries, make_settings(**settings), *rest, *extra_cells]
-    return list({cell.splitlines()[0]: cell for cell in cells}.values())
+    sources = [
+        make_settings(**settings) if cell.id == "settings" else cell.source
+        for cell in get_code_cells(notebook)
+    ]
+    return [cell.source for cell in Recording([*sources, *extra_cells]).get_program_cells()]
 
 
 def make_program(notebook: NotebookNode, *extra_cells: str, **settings: object) -> str:
-    return strip_magics("\n".join(make_program_cells(notebook, *extra_cells, **settings)))
+    sources = make_program_cells(notebook, *extra_cells, **settings)
+    return "\n".join(Cell(source).code for source in sources)
 
 
 def fill_report(
@@ -91,7 +98,7 @@ def fill_report(
 def copy_modules(directory: Path) -> None:
     """Copy the modules that a notebook imports into its directory."""
     (directory / "assignment").mkdir(exist_ok=True)
-    for path in [ROOT / "linclf.py", *ROOT.glob("assignment/*.py")]:
+    for path in [ROOT / "linclf.py", *ROOT.glob("assignment/*.py"), LESSON_CELLS_PATH]:
         shutil.copy(path, directory / path.relative_to(ROOT))
 
 

@@ -12,6 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from assignment.program import LESSON_CELLS_PATH
 from tools import lesson
 from tools.translation import build_chinese_edition, find_untranslated
 
@@ -29,6 +30,7 @@ if __name__ == "__main__":
     english = lesson.read_notebook()
     chinese = lesson.read_notebook(lesson.CHINESE_PATH)
     chinese = build_chinese_edition(english, chinese, translated_ids=sys.argv[1:])
+    LESSON_CELLS_PATH.write_text(lesson.list_lesson_cells(english, chinese))
     refresh_outputs(english, lesson.ENGLISH_PATH)
     refresh_outputs(chinese, lesson.CHINESE_PATH)
     sys.exit("\n".join(find_untranslated(english, chinese)) or None)

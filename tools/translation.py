@@ -54,7 +54,7 @@ def is_prose(phrase: str) -> bool:
 def translate_code(code: str, phrases: dict[str, str]) -> str:
     for start, stop in reversed(list(find_phrase_spans(code))):
         code = code[:start] + phrases.get(code[start:stop], code[start:stop]) + code[stop:]
-    return code
+    return re.sub('(?<=[，。]) "', '"', code)  # Full-width punctuation includes its own space.
 
 
 def is_text_cell(cell: NotebookNode) -> bool:

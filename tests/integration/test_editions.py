@@ -6,6 +6,7 @@ import re
 import nbformat
 import pytest
 
+from assignment.program import LESSON_CELLS_PATH, Cell
 from tools import lesson
 from tools.translation import (
     EXAMPLE,
@@ -26,6 +27,15 @@ def test_everything_is_translated_and_the_stored_edition_is_the_generated_one():
     )
 
 
+def test_the_list_of_the_lessons_own_cells_is_current():
+    assert LESSON_CELLS_PATH.read_text() == lesson.list_lesson_cells(ENGLISH, CHINESE)
+
+
+def test_no_space_follows_full_width_punctuation_in_an_output():
+    outputs = "".join(map(get_output, lesson.get_code_cells(CHINESE)))
+    assert "，" in outputs and not re.search("[，。] ", outputs + "".join(collect_code(CHINESE)))
+
+
 def test_a_new_phrase_or_text_is_named_until_it_is_translated():
     english = lesson.read_notebook()
     english.cells[0].source += " More."
@@ -42,7 +52,7 @@ def test_a_new_phrase_or_text_is_named_until_it_is_translated():
 
 def dump_without_prose(code):
     """Return the code's tree, with the text of its sentences blanked but their values kept."""
-    tree = ast.parse(lesson.strip_magics(code))
+    tree = ast.parse(Cell(code).code)
     for node in ast.walk(tree):
         if isinstance(node, ast.JoinedStr):
             values = [part for part in node.values if isinstance(part, ast.FormattedValue)]

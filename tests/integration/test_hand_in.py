@@ -84,7 +84,24 @@ def test_scratch_variables_and_a_star_import_give_a_report():
     cells.insert(4, "from numpy import *\nre = 0.93; list = [1, 2]; str = 'a'")
     assert "def probability" in cells[5]
     student = start_student([*cells, "b = -7.6\nloss = 0.05"])
-    assert student.run_cell(REPORT).startswith("Written")
+    assert "\n\nWritten" in student.run_cell(REPORT)
+
+
+def test_only_the_second_half_of_a_split_cell_is_named(edition):
+    notebook = lesson.read_notebook(edition)
+    cells = [cell.source for cell in lesson.get_cells_between(notebook, "opening", "report")]
+    index = cells.index(lesson.get_source(notebook, "answering"))
+    cells[index : index + 1] = re.split("(?m)^(?=for x1)", cells[index])
+    message = start_student(cells, notebook).run_cell(lesson.fill_report(notebook))
+    assert re.findall("(?m)^    (.*)", message) == ["for x1, x2 in queries:"]
+    assert read_submitted_files()
+
+
+def test_a_rewritten_loss_needs_no_restart_but_a_new_seed_does():
+    student = start_student(make_cells())
+    rewritten = replace_bodies(lesson.get_source(STORED, "mean-loss"), **CORRECT_FORMS["loops"])
+    assert student.run_cells([rewritten, REPORT]).count("Written") == 1
+    assert "out of date: its" in student.run_cells([lesson.make_settings(seed=5, epochs=5), REPORT])
 
 
 def test_a_learning_rate_that_is_changed_in_another_cell():
@@ -139,6 +156,7 @@ def test_unfinished_work_can_be_handed_in_as_the_table_says(results):
         ("probability", "return 1 / (1 + 2.718 ^ -float(w @ x + b))", "for ^"),
         ("probability", "return sigmoid(w[1] * x[0] + w[2] * x[1])", "index 2 is out of bounds"),
         ("probability", "return\u3000sigmoid(w @ x + b)", "invalid non-printable character U+3000"),
+        ("step", "return w，b", "invalid character '，'"),
         ("probability", "z = 1\n  return z", "IndentationError"),
         ("loss", "return np.mean(np.logaddexp(0, z) - y * z)", "is not defined"),
         ("loss", "return np.mean(y_train)", "It reads the global variable"),

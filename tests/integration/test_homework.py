@@ -167,7 +167,7 @@ def test_the_first_cell_rejects_an_old_python_before_any_import(monkeypatch):
     monkeypatch.setitem(sys.modules, "assignment", None)
     with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="3.15.*README.md"):
         patch.setattr(sys, "version_info", (3, 13, 9))
-        exec(lesson.get_source(STORED, "setup"), {})
+        exec(lesson.get_code_between(STORED, "setup", "opening"), {})
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_the_first_cell_rejects_an_old_python_before_any_import(monkeypatch):
 def test_the_first_cell_names_a_missing_module(module, hint, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ModuleNotFoundError, match=f"{module} is missing.*{hint}"):
-        exec(lesson.get_source(STORED, "setup"), {})
+        exec(lesson.get_code_between(STORED, "setup", "opening"), {})
 
 
 @pytest.mark.parametrize(

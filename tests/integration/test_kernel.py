@@ -76,6 +76,12 @@ def test_it_runs_with_no_error_or_warning(outputs):
     assert "in class 1" in text and "image/png" in figure
 
 
+def test_a_traceback_has_no_literal_color_codes(outputs):
+    (error,) = outputs["edited"]["question-2"]
+    traceback = "\n".join(error.traceback)
+    assert "fit(X_std, y_train, trial_rate, epochs)" in traceback and "^[" not in traceback
+
+
 def test_a_student_hands_in_and_errors_outside_the_program_do_not_stop_the_run(outputs):
     edited = dict(outputs["edited"])
     assert [output.ename for output in edited.pop("question-2")] == ["TypeError"]
@@ -86,7 +92,8 @@ def test_a_student_hands_in_and_errors_outside_the_program_do_not_stop_the_run(o
     assert_no_errors(edited.values())
     assert get_contents(edited["exercise-1"]) == ["Correct! my_line passed its check.\n"]
     (message,) = get_contents(edited["report"])
-    assert message.startswith("Written") and "Seed 2023012345" in message
+    assert re.findall("(?m)^    (.*)", message) == ["loss, kept_loss = 0.05, loss"]
+    assert "Written" in message and "Seed 2023012345" in message
     assert get_contents(edited["answering"])[0] in message
 
 

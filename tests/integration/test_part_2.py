@@ -10,6 +10,7 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
 import linclf
+from assignment.program import Cell
 from tests.solutions import replace_bodies
 from tools import lesson
 from tools.oracles import compute_log_loss, compute_minimum_loss, run_textbook_sgd
@@ -102,7 +103,7 @@ def test_the_gradient_check(part):
 def test_the_gradient_check_detects_another_rule(part, capsys):
     perceptron = "e = (w @ x + b >= 0) - y; return w - rate * e * x, b - rate * e"
     step = replace_bodies(lesson.get_source(STORED, "step"), step=perceptron)
-    exec(lesson.strip_magics(step) + lesson.get_source(STORED, "slopes"), dict(vars(part)))
+    exec(f"{Cell(step).code}\n{lesson.get_source(STORED, 'slopes')}", dict(vars(part)))
     assert capsys.readouterr().out.endswith("They differ.\n")
 
 

@@ -96,6 +96,17 @@ def test_any_other_row_stops_the_program_with_its_number(row, cause, index, run_
         run_on_file(["a,b,label", *ROWS[:index], row, *ROWS[index:]])
 
 
+@pytest.mark.parametrize(
+    "old, new", [('"0", "1"', '"no", "yes"'), ("0, 1, 2", "1, 2, 0"), ("0, 1, 2", "0, 3, 2")]
+)
+def test_a_stop_on_the_first_sample_points_to_columns_and_labels(old, new, run_on_file):
+    with pytest.raises(AssertionError, match="Row 1 .*check columns and labels") as error:
+        run_on_file(ROWS, recipe=FILE.replace(old, new))
+    assert "remove" not in str(error.value)
+    with pytest.raises(AssertionError, match="Row 61 .*Fix or remove the row"):
+        run_on_file([*ROWS, "1,2,?"])
+
+
 @pytest.mark.parametrize("row", ["a,b,label", "Total", "x,y,z"])
 def test_text_below_the_first_sample_is_no_header(row, run_on_file):
     with pytest.raises(AssertionError, match="Row 61 of"):

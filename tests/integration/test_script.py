@@ -1,5 +1,8 @@
 """A student's program in its own process: its results, its checks and its limits."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 from assignment import script
@@ -8,7 +11,7 @@ from assignment.messages import Message
 from assignment.script import run_script
 
 pytestmark = pytest.mark.usefixtures("temporary_cwd")
-FIGURE = "import matplotlib.pyplot as plt\nplt.figure(figsize=(1, 1))\n"
+FIGURE = "import matplotlib.pyplot as plt\nplt.figure(figsize=(1, 1)).add_subplot()\n"
 
 
 def test_output_values_and_figures_on_a_western_code_page(monkeypatch):
@@ -35,6 +38,24 @@ def test_the_programs_own_function_is_checked_even_if_the_script_fails():
     program = "def step(w, b, x, y, rate):\n    print('debug')\nw, b = step(0, 0, 0, 0, 0)"
     result = run_script(program, ["loss", "step"])
     assert result.error.startswith("还不对：step(") and result.output == "debug"
+
+
+def test_a_missing_import_is_not_blamed_on_a_correct_function():
+    program = "def probability(w, b, x):\n    return 1 / (1 + math.exp(-(x @ w + b)))\n"
+    result = run_script(f"{program}probability(0, 0, 0)", ["probability"])
+    assert result.has_failed and "NameError" in result.traceback and not result.error
+
+
+def test_savefig_after_show_adds_no_figure():
+    assert len(run_script(f"{FIGURE}plt.show()\nplt.savefig('a.png')", []).figures) == 1
+
+
+def test_the_students_modules_come_after_the_standard_library(monkeypatch):
+    monkeypatch.setattr(sys, "path", [*filter(None, sys.path), ""])  # As in a kernel.
+    for name in ("random", "numbers", "helper"):
+        Path(f"{name}.py").write_text(f"print('own {name}')")
+    result = run_script("import helper, numbers, random", [])
+    assert (result.output, result.has_failed) == ("own helper", False)
 
 
 def test_a_loss_that_is_not_finite():

@@ -74,6 +74,11 @@ INCORRECT = [
     ("step", E + "return b - rate * e, w - rate * e * x"),
     ("step", E + "w -= rate * e * x\n" + E + "return w, b - rate * e"),
     ("step", "e = sigmoid(w * x + b) - y\nreturn w - rate * e * x, b - rate * e"),
+    ("loss", A + "return np.mean(-y * np.log(a + 1e-6) - (1 - y) * np.log(1 - a))"),
+    ("loss", A + "return np.mean(-y * np.log(a) - (1 - y) * np.log(1 - a + 1e-6))"),
+    ("loss", A + "return -np.log(np.where(y == 1, a, 1 - a) + 1e-7).mean()"),
+    ("accuracy", "return np.mean([int(probability(w, b, x)) for x in X] == y)"),
+    ("accuracy", "return np.mean(y == 1)"),
     ("accuracy", "return 1.0"),
     ("accuracy", "return 1 / 3"),
     ("accuracy", "return 100 * np.mean((X @ w + b >= 0) == y)"),
@@ -168,8 +173,73 @@ def test_an_unknown_or_undefined_name(name, message, namespace):
 
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_two_cases_differ_in_every_argument(name):
-    first, second = (case.arguments for case in CHECKS[name].make_cases({}))
+    first, second, *_ = (case.arguments for case in CHECKS[name].make_cases({}))
     assert not any(np.array_equal(first[key], second[key]) for key in first)
+
+
+SOLUTIONS = {
+    "probability": lambda w, b, x: linclf.sigmoid(x @ w + b),
+    "loss": lambda w, b, X, y: compute_log_loss(X, y, w, b),
+    "step": lambda w, b, x, y, rate: run_textbook_sgd(x[None], [y], rate, 1, [*w, b]),
+    "accuracy": lambda w, b, X, y: np.mean((X @ w + b >= 0) == y),
+    "boundary_x2": lambda w, b, x1: -(w[0] * x1 + b) / w[1],
+    "circle_features": lambda X: np.sum(X**2, axis=1),
+    "safe_loss": lambda z, y: np.logaddexp(0, z) - y * z,
+}
+CHECKS_WITH_ARGUMENTS = [name for name in CHECKS if name != "my_line"]
+
+
+def get_solution(name, namespace):
+    define_function(namespace, SIGNATURES["fit"], FIT)
+    return (SOLUTIONS | {"fit": namespace["fit"], "my_step": SOLUTIONS["step"]})[name]
+
+
+def get_arguments(case):
+    return [np.array(v) if isinstance(v, list) else v for v in case.arguments.values()]
+
+
+def is_accepted(name, function, namespace):
+    try:
+        check_function(name, namespace | {name: function})
+    except UserError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("name", CHECKS_WITH_ARGUMENTS)
+def test_a_constant_result_fails(name, namespace):
+    solution = get_solution(name, namespace)
+    assert is_accepted(name, solution, namespace)
+    for case in CHECKS[name].make_cases(namespace):
+        result = solution(*get_arguments(case))
+        assert not is_accepted(name, lambda *_, result=result: result, namespace)
+
+
+@pytest.mark.parametrize("name", CHECKS_WITH_ARGUMENTS)
+def test_a_function_that_ignores_an_argument_fails(name, namespace):
+    def replace_argument(index, make_value):
+        return lambda *args: solution(*args[:index], make_value(args[index]), *args[index + 1 :])
+
+    solution = get_solution(name, namespace)
+    for case in CHECKS[name].make_cases(namespace):
+        for index, value in enumerate(get_arguments(case)):
+            for make_value in (np.zeros_like, np.ones_like, lambda _, value=value: value):
+                assert not is_accepted(name, replace_argument(index, make_value), namespace), index
+
+
+@pytest.mark.parametrize("suffix", ["", "_renamed"])
+@pytest.mark.parametrize("name", CHECKS_WITH_ARGUMENTS)
+def test_the_printed_call_runs_with_the_same_arguments(name, suffix, namespace):
+    case = CHECKS[name].make_cases(namespace)[0]
+    parameters = ", ".join(key + suffix for key in case.arguments)
+    define_function(namespace, f"{name}({parameters})", f"calls.append([{parameters}])")
+    calls = namespace["calls"] = []
+    with pytest.raises(UserError) as error:
+        check_function(name, namespace)
+    eval(str(error.value).splitlines()[0].removeprefix("Not correct yet: "), namespace)
+    checked, pasted = calls
+    assert list(map(type, checked)) == list(map(type, pasted))
+    np.testing.assert_equal(checked, pasted)
 
 
 def get_cases(name):

@@ -47,7 +47,7 @@ INCORRECT = [
     (2, "return (w[0] * x1 + b) / w[1]", "boundary has z = 0"),
     (2, "return -w[0] * x1 - b / w[1]", "boundary has z = 0"),
     (2, "return -(w[1] * x1 + b) / w[0]", "boundary has z = 0"),
-    (2, "return 3.5", "boundary_x2(w=[-3.0, 0.5], b=7, x1=10)"),
+    (2, "return 3.5", "boundary_x2(w=np.array([-3.0, 0.5]), b=7, x1=10)"),
     (2, "return -(w * x1 + b) / w", "should return one number"),
     (2, "return -(w[1] * x1 + b) / w[2]", "raised IndexError"),
     (2, "return -(w1 * x1 + b) / w2", "raised NameError"),
@@ -67,7 +67,7 @@ INCORRECT = [
     (4, "return np.logaddexp(-z)", "raised TypeError"),
     (4, "if y == 1: return np.logaddexp(0, -z)", "returned None"),
     (5, ERROR + "return w + rate * e * x, b + rate * e", "should return ([2.080682, -0.892423], "),
-    (5, ERROR + "return w - rate * e * x, b", "my_step(w=[2.0, -1.0], b=-1.0, x=[3.0, 4.0], y=1"),
+    (5, ERROR + "return w - rate * e * x, b", "my_step(w=np.array([2.0, -1.0]), b=-1.0, x"),
 ]
 
 

@@ -20,6 +20,9 @@ def get_program(recording):
         ("\n%%time\n# Your program: a\nx = 1\n%who\n!ls", "# Your program: a\nx = 1"),
         ("%matplotlib\n# Your program: a\nx = (7\n% 4)", "# Your program: a\nx = (7\n% 4)"),
         ("# Your program\nif 1:\n    x = 1\n  x = 2", "# Your program\nif 1:\n    x = 1\n  x = 2"),
+        ("# Your program\n%time a, b = f(c=1)", "# Your program\na, b = f(c=1)"),
+        ("# Your program\nif 1:\n    a, b = %time f()", "# Your program\nif 1:\n    a, b = f()"),
+        ("# Your program\n%timeit f()\nx = 7 %time + 1", "# Your program\nx = 7 %time + 1"),
         ("x = 1  # Your program: a", None),
         ("# My program\nx = 1", None),
         ("%%html\n# Your program: a", None),
@@ -61,3 +64,46 @@ def test_the_latest_version_keeps_the_first_position(executions, program, duplic
 )
 def test_defined_and_checked_functions(source, defined, checked):
     assert (Cell(source).find_defined_functions(), Cell(source).checked_names) == (defined, checked)
+
+
+@pytest.mark.parametrize(
+    "executions, is_up_to_date",
+    [
+        ([A1, B], True),
+        ([A1, B, "scratch = 1", B], True),
+        ([A1, B, A2, B], True),
+        ([A1, B, "clear", A1, B], True),
+        ([B, "clear", A1, B], True),
+        ([A1, B, A2], False),
+        ([A1, B, "clear"], False),
+        ([A1, B, "clear", "clear", B], False),
+        ([], False),
+    ],
+)
+def test_the_program_is_up_to_date_after_a_run_from_top_to_bottom(executions, is_up_to_date):
+    recording = Recording()
+    for source in executions:
+        recording.clear() if source == "clear" else recording.record(source)
+    assert recording.is_up_to_date() == is_up_to_date
+
+
+@pytest.mark.parametrize(
+    "source, cell_id, is_added",
+    [
+        ("import math", "1f3a", True),
+        ("import sys\nimport math", None, True),
+        ("import numpy as np", None, True),
+        ("print(a)", "answering", True),
+        ("guess = linclf.Model(w=[1, -1], b=0)\nprint(guess)", None, False),
+        ("guess = linclf.Model(w=[3, 2], b=1)", "guess", False),
+        ("def my_line():\n    return [1, 1], -100", None, False),
+        ("%pip install pandas", "1f3a", False),
+        ("# A note", "1f3a", False),
+        ("%%hand_in\nimport math", "1f3a", False),
+        (A1, "1f3a", False),
+    ],
+)
+def test_which_cells_a_student_added(source, cell_id, is_added):
+    recording = Recording()
+    recording.record(source, cell_id)
+    assert bool(recording.find_added_cells()) == is_added

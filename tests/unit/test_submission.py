@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -49,7 +50,7 @@ def student(temporary_cwd, monkeypatch):
 def assert_rejected(student, cause, report=REPORT):
     files_before = read_submitted_files()
     message = student.run_cell(report)
-    assert message.startswith("No report was written.") and student.error is None
+    assert "No report was written." in message and student.error is None
     assert re.search(cause, message, re.DOTALL), message
     assert read_submitted_files() == files_before
 
@@ -86,7 +87,52 @@ def test_the_package_adds_no_name_to_the_namespace(student):
 )
 def test_scratch_work_has_no_effect(scratch, student):
     assert student.run_cells([scratch, STEP]).startswith("Correct!")
-    assert student.run_cell(REPORT).startswith("Written")
+    assert "\n\nWritten" in student.run_cell(REPORT)
+
+
+@pytest.mark.parametrize("outcome, name", [("Written", "Li"), ("No report", "")])
+def test_the_message_first_names_each_added_cell(outcome, name, student):
+    student.run_cells(["import math\nx = 1", "%check step", "print(x)", "print(x)"])
+    note, rest = student.run_cell(REPORT.replace("Li", name)).split("\n\n", maxsplit=1)
+    _, *first_lines, hint = note.splitlines()
+    assert first_lines == ["    import math", "    print(x)"] and "# Your program" in hint
+    assert rest.startswith(outcome)
+
+
+def test_a_copied_cell_is_named_even_if_it_prevents_a_report(student):
+    student.run_cell(SETTINGS.replace("0.01", "0.5"), cell_id="copy")
+    student.run_cell("losses = [0.7]")
+    assert_rejected(student, 'the settings" that you ran.*delete the copy, or its title line')
+
+
+@pytest.mark.parametrize("cells", [[SETTINGS, "losses = [0.6]"], [INITIALIZE], [INITIALIZE, STEP]])
+def test_results_that_are_out_of_date(cells, student, monkeypatch):
+    student.run_cells(cells)
+    if INITIALIZE in cells:
+        monkeypatch.setattr(submission, "run_script", lambda *_: ScriptResult("", True, ""))
+    assert_rejected(student, "results are out of date.*Restart Kernel")
+
+
+def test_an_interrupt_gives_one_line_and_stops_the_run(student, monkeypatch):
+    monkeypatch.setattr(submission, "run_script", Mock(side_effect=KeyboardInterrupt))
+    assert student.run_cell(REPORT) == "Interrupted. No report was written. Run this cell again."
+    assert student.error and not read_submitted_files()
+
+
+@pytest.mark.parametrize(
+    "first, second, is_same",
+    [
+        ([0.7, 0.02915], [0.7, 0.02915 + 4e-17], True),
+        ([[55, 55]], [[55.0, 55.0]], True),
+        ([0.7, 0.02915], [0.7, 0.02916], False),
+        ([0.7], [0.7, 0.7], False),
+        (202701020003, 202701020004, False),
+        (["a", 0.5], ["b", 0.5], False),
+        (0.5, [0.5], False),
+    ],
+)
+def test_values_are_compared_up_to_rounding(first, second, is_same):
+    assert submission.is_same_value(first, second) == is_same
 
 
 def test_the_word_paste_does_not_hide_a_cell(student):
