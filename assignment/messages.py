@@ -216,10 +216,6 @@ FILES_MOVED = Message(
     "原有的 {names} 已移到 {directory}",
 )
 EMPTY_FIELDS = Message("Still empty: {fields}", "还没有填写：{fields}")
-MISSING_ANSWER_LINE = Message(
-    'No "Answer:" line below: {headings}\nIf that is a question, put the line back.',
-    "这些标题下面没有“答：”：{headings}\n如果它是一道题，请把“答：”补回去。",
-)
 SEED_DIFFERS = Message(
     "Your seed is {seed}, which is not your student number {number}. "
     "If your teacher asks for that seed, set it in 1.1, and hand in again.",
@@ -234,4 +230,5 @@ DUPLICATE_TITLE = Message(
     "同一个标题只算一次，所以“{title}”只采用了最后运行的一个。\n"
     "如果你复制过这个单元格，请删掉副本，或者删掉副本的标题行。然后重启内核，运行到这里。",
 )
+AUTHOR_COMMENT = Message("# Name: {name}\n", "# 姓名：{name}\n")
 FIGURE_ALT_TEXT = Message("picture", "图")

@@ -22,7 +22,7 @@ def render_figure(png: bytes) -> str:
 
 
 def render_report(text: str, seed: str, results: str, figures: list[bytes], program: str) -> str:
-    """The first line of the text is the title. The rest stays as it was typed."""
+    """Return the page. The first line of the text is its title, and the rest stays as typed."""
     replacements = {
         "[results]": f"<pre class=results>{html.escape(results)}</pre>",
         "[picture]": "".join(map(render_figure, figures)),
@@ -35,13 +35,12 @@ def render_report(text: str, seed: str, results: str, figures: list[bytes], prog
         f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1>",
     ]
     for block in split_blocks(body):
-        markup = HEADING_LINE.sub(r"<h2>\1</h2>", block.text)
         match block.kind:
             case "placeholder":
                 parts.append(replacements[block.text.strip()])
             case "answer":
-                answer = markup.removesuffix("\n").removesuffix("\n")
+                answer = block.text.removesuffix("\n").removesuffix("\n")
                 parts.append(f"<div class=answer>{answer}</div>\n")
             case "text":
-                parts.append(markup)
+                parts.append(HEADING_LINE.sub(r"<h2>\1</h2>", block.text))
     return "".join(parts)

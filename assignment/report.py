@@ -4,22 +4,27 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+SPACE = r"[^\S\n]"  # Any horizontal whitespace, such as a tab or a full-width space.
+COLON = f"{SPACE}*[:：]"
 PLACEHOLDERS = ("[results]", "[picture]", "[program]")
-PLACEHOLDER_LINE = re.compile(r"(?m)^( *\[(?:results|picture|program)\] *$\n?)")
-HEADING_LINE = re.compile(r"(?m)^ *## (.*)\n?")
-SECTION_START = re.compile(r"(?m)^(?= *## )")
-ANSWER_LABEL = re.compile(r"(?im)^ *(?:Answer|答) *[:：]")
+PLACEHOLDER_LINE = re.compile(rf"(?m)^({SPACE}*\[(?:results|picture|program)\]{SPACE}*$\n?)")
+HEADING_LINE = re.compile(rf"(?m)^{SPACE}*##{SPACE}(.*)\n?")
+SECTION_START = re.compile(rf"(?m)^(?={SPACE}*##{SPACE})")
+BOLD_LABEL = rf"\*\*(?:Answer|答)(?:\*\*{COLON}|{COLON}\*\*)"
+ANSWER_LABEL = re.compile(rf"(?im)^{SPACE}*(?:(?:Answer|答){COLON}|{BOLD_LABEL})")
 
-FIELD_VALUE = r" *[:：](.*?)(?=\b(?:student \w+|\w[ 　]+\w|\w+) *[:：]|$)"  # Up to the next label.
-NAME_FIELD = re.compile(rf"(?im)(?:\bname|姓[ 　]*名){FIELD_VALUE}")
+FIELD_LABEL = rf"\b(?:student{SPACE}+\w+|[\w']+{SPACE}name|\w{SPACE}+\w|\w+){COLON}"
+FIELD_VALUE = f"{COLON}(.*?)(?={FIELD_LABEL}|$)"
+NAME_FIELD = re.compile(rf"(?im)(?:\bname|姓{SPACE}*名){FIELD_VALUE}")
 STUDENT_NUMBER_FIELD = re.compile(
-    rf"(?im)(?:\bstudent (?:number|no\.?|id)|学[ 　]*号){FIELD_VALUE}"
+    rf"(?im)(?:\bstudent{SPACE}+(?:number|no\.?|id)|学{SPACE}*号){FIELD_VALUE}"
 )
 STUDENT_NAME_PREFIX = re.compile(
-    r"(?i)((?<![^\W\d])(?<![^\W\d] )|student('s)? |your |full |学生)\Z"
+    rf"(?i)((?<![^\W\d])(?<![a-z]{SPACE})|(student('s)?|your|full|first|last){SPACE}|学生)\Z"
 )
-EMPTY_FIELD = re.compile(r"(?m)^(.+?) *[:：][^\S\n]*$")
-FIELD_SEPARATORS = " \t　,;，；"
+STUDENT_NUMBER = re.compile(rf"(?i)[a-z-]*\d(?:[a-z\d./-]|{SPACE}(?=\d+\b))*")
+EMPTY_FIELD = re.compile(rf"(?m)^(.+?){COLON}{SPACE}*$")
+FIELD_SEPARATORS = ",;，；"
 
 
 @dataclass(frozen=True)
@@ -28,24 +33,11 @@ class Block:
     text: str
 
 
-def has_answer_or_placeholder(section: str) -> bool:
-    return bool(ANSWER_LABEL.search(section) or PLACEHOLDER_LINE.search(section))
-
-
 def split_blocks(text: str) -> list[Block]:
-    """Return blocks that join to the text again.
-
-    An answer runs from its label to a placeholder, or to the next section that has an answer label
-    or a placeholder. So a student's own headings stay inside their answer.
-    """
-    groups: list[list[str]] = [[]]
-    for section in SECTION_START.split(text):
-        if has_answer_or_placeholder(section):
-            groups.append([])
-        groups[-1].append(section)
+    """Return blocks that join to the text again. An answer ends at a heading or a placeholder."""
     blocks = []
-    for group in groups:
-        for part in PLACEHOLDER_LINE.split("".join(group)):
+    for section in SECTION_START.split(text):
+        for part in PLACEHOLDER_LINE.split(section):
             if PLACEHOLDER_LINE.fullmatch(part):
                 blocks.append(Block("placeholder", part))
             elif label := ANSWER_LABEL.search(part):
@@ -57,26 +49,7 @@ def split_blocks(text: str) -> list[Block]:
 
 
 def remove_answer_label(answer: str) -> str:
-    return ANSWER_LABEL.sub("", answer, count=1).strip()
-
-
-def find_answers(text: str) -> list[str]:
-    return [remove_answer_label(b.text) for b in split_blocks(text) if b.kind == "answer"]
-
-
-def find_headings_without_answer(text: str) -> list[str]:
-    """Return each heading that has no answer label or placeholder in its section.
-
-    Sections above the first label or placeholder are an introduction, and do not count.
-    """
-    headings = []
-    is_introduction = True
-    for section in SECTION_START.split(text):
-        if has_answer_or_placeholder(section):
-            is_introduction = False
-        elif not is_introduction:
-            headings += HEADING_LINE.findall(section)
-    return [heading.strip() for heading in headings]
+    return "\n".join(map(str.strip, ANSWER_LABEL.split(answer, maxsplit=1))).strip()
 
 
 def find_empty_fields(text: str) -> list[str]:
@@ -95,20 +68,26 @@ def get_header(text: str) -> str:
     return SECTION_START.split(text, maxsplit=1)[0]
 
 
+def strip_separators(value: str) -> str:
+    return value.strip().strip(FIELD_SEPARATORS).strip()
+
+
 def find_student_name_fields(text: str) -> list[re.Match[str]]:
-    """A field such as "Course name:" counts only if the header has no other name."""
+    """Return the name fields. One such as "Course name:" counts only if there is no other."""
     fields = list(NAME_FIELD.finditer(get_header(text)))
     own = [f for f in fields if STUDENT_NAME_PREFIX.search(text, f.start() - 12, f.start())]
     return own or fields
 
 
 def get_student_name(text: str) -> str:
-    return " ".join(field[1].strip(FIELD_SEPARATORS) for field in find_student_name_fields(text))
+    return " ".join(strip_separators(f[1]) for f in find_student_name_fields(text)).strip()
 
 
 def get_student_number(text: str) -> str:
+    """Return the longest number in its field, which may also have a class, as in "7001 (3)"."""
     field = STUDENT_NUMBER_FIELD.search(get_header(text))
-    return field[1].strip(FIELD_SEPARATORS) if field else ""
+    numbers: list[str] = STUDENT_NUMBER.findall(field[1] if field else "")
+    return max(numbers, key=len, default="")
 
 
 def convert_to_seed(student_number: str) -> str:

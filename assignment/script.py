@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ MAX_OUTPUT_BYTES = 1_000_000
 TIMEOUT_SECONDS = 300
 SCRIPT_NAME = "my_homework.py"
 RESULT_NAME = "result.json"
+RUNNER_FRAMES = re.compile(rf'(?s)\A.*?(?=  File "{SCRIPT_NAME}")')
 SETTINGS = ["seed", "n_per_class", "range_0", "range_1", "query", "rate", "epochs"]
 COMPARED_NAMES = [*SETTINGS, "columns", "labels", "ignored_labels", "losses"]
 
@@ -98,7 +100,8 @@ def run_script(program: str, checked_names: Iterable[str]) -> ScriptResult:
         script, result_path = directory / SCRIPT_NAME, directory / RESULT_NAME
         script.write_bytes(program.encode())
         exit_code, output, errors = execute_runner(directory, checked_names)
-        traceback = errors.replace(str(script), SCRIPT_NAME).splitlines()[-6:] if exit_code else []
+        errors = RUNNER_FRAMES.sub("", errors.replace(str(script), SCRIPT_NAME))
+        traceback = errors.splitlines()[-6:] if exit_code else []
         result = ScriptResult(output.rstrip(), bool(exit_code), "\n".join(traceback))
         if result_path.exists():
             saved = json.loads(result_path.read_text())

@@ -21,8 +21,7 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     for note in describe_omitted_cells(recording):
         print(note, end="\n\n")
     validate_text(text)
-    header_lines = report.get_header(text).splitlines()
-    author = "".join(f"# {line}\n" for line in header_lines if report.NAME_FIELD.search(line))
+    author = messages.AUTHOR_COMMENT.format(name=report.get_student_name(text))
     program = author + "".join(f"\n{cell.code}\n" for cell in recording.get_program_cells())
     try:
         reject_outside_definitions(recording)
@@ -63,8 +62,7 @@ def describe_omitted_cells(recording: Recording) -> Iterator[str]:
 
 
 def validate_text(text: str) -> None:
-    names = report.NAME_FIELD.findall(report.get_header(text))
-    if not names or not all(name.strip() for name in names):
+    if not report.get_student_name(text):
         raise UserError(messages.MISSING_NAME.format())
     _title, _, body = text.partition("\n")
     present = {line.strip() for line in report.PLACEHOLDER_LINE.findall(body)}
@@ -141,8 +139,6 @@ def make_notes(text: str, result: ScriptResult) -> Iterator[str]:
     """Yield what may cost marks, but does not prevent a report."""
     if fields := report.find_empty_fields(text):
         yield messages.EMPTY_FIELDS.format(fields=" | ".join(fields))
-    if headings := report.find_headings_without_answer(text):
-        yield messages.MISSING_ANSWER_LINE.format(headings=" | ".join(headings))
     number, seed = report.get_student_number(text), result.values.get("seed")
     if seed and report.convert_to_seed(number) not in ("", seed):
         yield messages.SEED_DIFFERS.format(seed=seed, number=number)

@@ -22,14 +22,14 @@ def parse_lines(lines: Iterable[str]) -> list[Line]:
 
 
 def is_number_match(actual: Decimal, expected: Decimal) -> bool:
-    """Other correct code may round the last of four or more digits the other way."""
+    """Compare two numbers. The last of four or more digits may be rounded the other way."""
     _, digits, exponent = expected.as_tuple()
     is_rounded = len(digits) >= 4 and int(exponent) < 0
     return actual == expected or (is_rounded and abs(actual - expected) <= Decimal(f"1e{exponent}"))
 
 
 def remove_exact_matches(lines: list[Line], others: list[Line]) -> list[Line]:
-    """Each of the others cancels one line that has the same numbers."""
+    """Return the lines that remain after each of the others cancels one with the same numbers."""
     available = Counter(numbers for _, numbers in others)
     remaining = []
     for text, numbers in lines:
@@ -40,7 +40,7 @@ def remove_exact_matches(lines: list[Line], others: list[Line]) -> list[Line]:
 
 
 def pop_rounded_match(candidates: deque[Line], expected: Numbers) -> bool:
-    """The next search resumes after this match, so lines in the key's order take linear time."""
+    """Remove a match, if any. The next search resumes there, so ordered lines take linear time."""
     for _ in range(len(candidates)):
         _, actual = candidates[0]
         if len(actual) == len(expected) and all(map(is_number_match, actual, expected)):

@@ -10,13 +10,18 @@ type Files = Mapping[str, Path]  # Each file's relative path for the program, an
 
 
 def resolve_data_files(notebook_path: Path, data_paths: Iterable[Path]) -> dict[str, Path]:
-    """A file below the notebook's directory keeps its relative path. Any other goes beside it."""
+    """Name each file by its path below the notebook's directory, or else by its name alone."""
     notebook_directory = notebook_path.resolve().parent
     files = {}
     for path in map(Path.resolve, data_paths):
         is_below = path.is_relative_to(notebook_directory)
         files[path.relative_to(notebook_directory).as_posix() if is_below else path.name] = path
     return files
+
+
+def get_module_names(files: Files) -> set[str]:
+    """Return the top-level modules and packages that a program can import from these files."""
+    return {name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")}
 
 
 @contextmanager

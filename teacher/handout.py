@@ -2,9 +2,12 @@
 
 import argparse
 import ast
+import copy
+import importlib.metadata
 import re
 import sys
 import zipfile
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import nbformat
@@ -13,18 +16,16 @@ from nbformat import NotebookNode
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from assignment.errors import UserError
 from assignment.messages import Language
-from assignment.program import LESSON_CELLS_PATH, Cell, format_lesson_cells
-from teacher.files import resolve_data_files
-from teacher.redaction import blank_report, reject_answer_like_lines, remove_hidden_text
-from teacher.task import Task, exit_on_user_error, read_task
+from assignment.program import Cell, format_lesson_cells
+from teacher import disclosure, redaction
+from teacher.files import Files, get_module_names, resolve_data_files
+from teacher.task import Task, exit_on_user_error, is_report_cell, read_task
 from teacher.trial import verify_handout
 
 ROOT = Path(__file__).resolve().parent.parent
+EDITIONS = [ROOT / "linear_classifier.ipynb", ROOT / "linear_classifier.zh.ipynb"]
 KERNEL_SPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
-STUB_BODIES = {
-    "en": '    raise NotImplementedError("Write the body of {name} in place of this line.")',
-    "zh": '    raise NotImplementedError("请删掉这一行，写出 {name} 的函数体。")',
-}
+INSTALLED_MODULES = {"numpy", "matplotlib", "IPython", "PIL"}  # By the lesson's requirements.txt.
 STUB_NOTES = {
     "en": "*You write the body of {names} yourself. Until then, the notebook stops there.*",
     "zh": "{names} 的函数体要由你来写。写好之前，运行到那里会报错并给出提示。",
@@ -52,58 +53,98 @@ def shorten_glossary(text: str) -> str:
 
 
 def build_notebook(task: Task) -> tuple[NotebookNode, list[str]]:
-    """Return the students' notebook, and the summary of each fold that it leaves out."""
-    cells, removed_folds = [], []
-    for cell in task.lesson_cells:
+    """Return the students' notebook with no stubs, and the summaries of the sections left out."""
+    cells, removed_summaries = [], []
+    for cell in [*task.lesson_cells, task.report_cell]:
         if "whole-lesson" in cell.metadata.get("tags", []):
             continue
         source = cell.source
-        if cell.cell_type == "code":
-            reject_answer_like_lines("\n".join(re.findall("#.*", source)))
-        else:
-            source, summaries = remove_hidden_text(OTHER_EDITION_LINK.sub("", source))
-            removed_folds += summaries
-            reject_answer_like_lines(source)
+        if cell.cell_type != "code" or cell is task.report_cell:
+            source, summaries = redaction.remove_hidden_text(OTHER_EDITION_LINK.sub("", source))
+            removed_summaries += summaries
+        if cell is task.report_cell:
+            source = redaction.blank_report(source)
         if source.strip():
             cells.append(copy_cell(cell, source))
-    cells.append(copy_cell(task.report_cell, blank_report(task.report_cell.source)))
     glossaries = [cell for cell in task.remaining_cells if cell.get("id") == "glossary"]
     cells += [copy_cell(cell, shorten_glossary(cell.source)) for cell in glossaries]
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL_SPEC})
-    return notebook, removed_folds
+    return notebook, removed_summaries
 
 
-def replace_with_stub(notebook: NotebookNode, name: str, language: Language) -> None:
-    """Keep the function's signature, its docstring and the cell's %check lines."""
-    if len(re.findall(rf"\bdef +{name} *\(", "\n".join(c.source for c in notebook.cells))) > 1:
-        raise UserError(f"{name} is defined twice. Move the spare one below the report.")
-    for notebook_cell in notebook.cells:
-        cell = Cell(notebook_cell.source if notebook_cell.cell_type == "code" else "")
-        for node in cell.parse().body:
-            if cell.title and isinstance(node, ast.FunctionDef) and node.name == name:
-                checks = re.findall(r"(?m)^%check .*", cell.source)
-                notebook_cell.source = "\n\n\n".join(
-                    [make_stub(cell.code, node, language), *checks]
-                )
-                return
-    raise UserError(f"Your program has no function {name}. Choose others with --write.")
+def add_stubs(solution: NotebookNode, names: Collection[str], language: Language) -> NotebookNode:
+    notebook = copy.deepcopy(solution)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = redaction.replace_with_stubs(cell.source, names, language)
+    return notebook
 
 
-def make_stub(code: str, function: ast.FunctionDef, language: Language) -> str:
-    lines = code.split("\n")
-    stub = [*lines[: function.lineno - 1], f"def {function.name}({ast.unparse(function.args)}):"]
-    if ast.get_docstring(function):
-        stub.append(f"    {ast.get_source_segment(code, function.body[0])}")
-    stub.append(STUB_BODIES[language].format(name=function.name))
-    rest = "".join(f"\n{line}" for line in lines[function.end_lineno :])
-    rest = re.sub(r"\A(\n+[ \t].*)*", "", rest)  # Comments at the end of the body.
-    return "\n".join(stub) + rest
+def find_issues(task: Task, notebook: NotebookNode, stub_names: list[str]) -> Iterator[str]:
+    """Yield each reason not to give out this notebook."""
+    for cell in notebook.cells:
+        if is_report_cell(cell):
+            text, _ = redaction.remove_hidden_text(task.report_cell.source)
+            yield from redaction.find_report_issues(text)
+        elif cell.cell_type == "code":
+            yield from redaction.find_answer_like_lines("\n".join(re.findall("#.*", cell.source)))
+        else:
+            yield from redaction.find_answer_like_lines(cell.source)
+    all_text = "\n".join(cell.source for cell in notebook.cells)
+    for name in stub_names:
+        if not any(name in cell.find_defined_functions() for cell in task.get_program_cells()):
+            yield f"Your program has no function {name}. Choose others with --write."
+        elif len(re.findall(rf"\bdef +{name} *\(", all_text)) > 1:
+            yield f"{name} is defined twice. Move the duplicate below the report."
+
+
+def build_lesson_cells(stub_names: list[str], language: Language) -> Iterator[NotebookNode]:
+    """Yield the cells of each edition's own handout, apart from any that were edited in place."""
+    for task in map(read_task, filter(Path.exists, EDITIONS)):
+        all_cells = [*task.lesson_cells, task.report_cell, *task.remaining_cells]
+        unedited_ids = {cell.id for cell in all_cells if disclosure.is_unedited(cell)}
+        notebook = add_stubs(build_notebook(task)[0], stub_names, language)
+        yield from (cell for cell in notebook.cells if cell.id in unedited_ids)
+
+
+def find_extra_packages(notebook: NotebookNode, files: Files) -> list[str]:
+    """Return the packages that the notebook and its modules import, but the lesson does not."""
+    sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    sources += [
+        path.read_text(encoding="utf-8-sig", errors="replace")
+        for name, path in files.items()
+        if name.endswith(".py") and not name.startswith("assignment/")
+    ]
+    modules = {"openpyxl" for name in files if name.endswith(".xlsx")}  # pandas imports it.
+    for node in (node for source in sources for node in ast.walk(Cell(source).parse())):
+        if isinstance(node, ast.Import):
+            modules.update(alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules.add(node.module.partition(".")[0])
+    modules -= {*sys.stdlib_module_names, *INSTALLED_MODULES, *get_module_names(files)}
+    packages = importlib.metadata.packages_distributions() if modules else {}
+    return sorted({package for module in modules for package in packages.get(module, [])})
 
 
 def list_support_files(language: Language) -> dict[str, Path]:
-    paths = [ROOT / "linclf.py", ROOT / "requirements.txt", *sorted(ROOT.glob("assignment/*.py"))]
-    files = {path.relative_to(ROOT).as_posix(): path for path in paths}
+    paths = [ROOT / "linclf.py", ROOT / "requirements.txt", *sorted(ROOT.glob("assignment/*.*"))]
+    files = {path.relative_to(ROOT).as_posix(): path for path in paths if path.is_file()}
     return {"README.md": ROOT / "teacher" / f"start.{language}.md", **files}
+
+
+def write_zip(path: Path, notebook: NotebookNode, files: Files, packages: list[str]) -> None:
+    code_cells = (Cell(c.source, c.id) for c in notebook.cells if c.cell_type == "code")
+    requirements = [*files["requirements.txt"].read_text().splitlines(), *packages]
+    generated_files = {
+        "homework.ipynb": nbformat.writes(notebook),
+        "requirements.txt": "".join(f"{line}\n" for line in requirements),
+        "assignment/lesson_cells.txt": format_lesson_cells(code_cells),
+    }
+    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in generated_files.items():
+            archive.writestr(name, text)
+        for name in (name for name in files if name not in generated_files):
+            archive.write(files[name], name)
 
 
 def make_handout(
@@ -117,28 +158,33 @@ def make_handout(
     is_chinese = any("你的程序" in cell.title for cell in task.get_program_cells())
     language: Language = "zh" if is_chinese else "en"
     files = list_support_files(language) | resolve_data_files(notebook_path, data_paths)
+    solution, removed_summaries = build_notebook(task)
+    notebook = add_stubs(solution, stub_names, language)
     try:
-        notebook, removed_folds = build_notebook(task)
-        verify_handout(notebook, files | {"assignment/lesson_cells.txt": LESSON_CELLS_PATH})
-        for name in stub_names:
-            replace_with_stub(notebook, name, language)
+        if issues := list(find_issues(task, notebook, stub_names)):
+            raise UserError("\n".join(issues))
+        verify_handout(solution, files)
     except UserError as error:
-        raise UserError(f"No handout was made. {error}") from None
+        raise UserError(f"No handout was made.\n{error}") from None
+    other_cells = [cell for cell in notebook.cells if not is_report_cell(cell)]
     if stub_names:
         note = STUB_NOTES[language].format(names=", ".join(f"`{name}`" for name in stub_names))
         notebook.cells.insert(1, nbformat.v4.new_markdown_cell(note))
-    with zipfile.ZipFile(output_path, "x", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("homework.ipynb", nbformat.writes(notebook))
-        code_cells = (Cell(c.source, c.id) for c in notebook.cells if c.cell_type == "code")
-        archive.writestr(f"assignment/{LESSON_CELLS_PATH.name}", format_lesson_cells(code_cells))
-        for name, path in files.items():
-            archive.write(path, name)
+    packages = find_extra_packages(solution, files)
+    write_zip(output_path, notebook, files, packages)
 
-    *_, report_cell = (cell for cell in notebook.cells if cell.cell_type == "code")
+    (report_cell,) = filter(is_report_cell, notebook.cells)
     print(f"Students get this report. Check that each question is whole.\n\n{report_cell.source}\n")
-    for summary in removed_folds:
-        print(f'Left out the fold "{summary}"')
-    top_level_names = dict.fromkeys(name.partition("/")[0] for name in archive.namelist())
+    lesson_cells = build_lesson_cells(stub_names, language)
+    if lines := "\n".join(disclosure.describe_added_lines(other_cells, lesson_cells)):
+        print(f"They also get these lines, which the lesson does not have. Read them.\n\n{lines}\n")
+    for summary in removed_summaries:
+        print(f'Left out the collapsed section "{summary}"')
+    for name in disclosure.find_missing_images(other_cells, files):
+        print(f'Left out the image "{name}". Link its file, and add that to this command.')
+    if packages:
+        print(f"Added to requirements.txt: {', '.join(packages)}")
+    top_level_names = dict.fromkeys(name.partition("/")[0] for name in ["homework.ipynb", *files])
     print(f"{output_path.resolve()} holds: {', '.join(top_level_names)}")
     print(f"It ran through to a report. Students write: {', '.join(stub_names) or 'no code'}")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from assignment.errors import UserError
 from assignment.program import Cell
-from teacher.files import Files, make_working_directory
+from teacher.files import Files, get_module_names, make_working_directory
 
 DEFAULT_EXPRESSIONS = {  # For questions 1 and 2, in the program's own names.
     "right z": "standardize(queries[0]) @ w + b",
@@ -45,9 +45,8 @@ class Program:
 
     def run(self, seed: int | None) -> Key:
         """Run the cells in a new directory. A seed of None leaves the teacher's own."""
-        # With get_ipython defined, a program from 0.3.0 does not save and show its figure.
-        namespace: dict[str, object] = {"__name__": "__main__", "get_ipython": None}
-        with make_working_directory(self.data_files) as directory, isolate_program(directory):
+        namespace: dict[str, object] = {"__name__": "__main__"}
+        with isolate_program(self.data_files) as directory:
             try:
                 outputs = [run_cell(cell, namespace, seed) for cell in self.cells]
                 values = {
@@ -56,6 +55,7 @@ class Program:
                 }
             except UserError as error:
                 return Key([], error=str(error))
+        outputs = [text.replace(str(directory), ".") for text in outputs]  # Its name is random.
         return Key(outputs, values, namespace.get("seed"))
 
     def drop_plotting_cells(self, full_key: Key) -> Program:
@@ -66,19 +66,24 @@ class Program:
 
 
 @contextmanager
-def isolate_program(directory: Path) -> Iterator[None]:
-    """Work and import in this directory, with no windows, no warnings and no waiting for input."""
+def isolate_program(files: Files) -> Iterator[Path]:
+    """Work in a new directory, with fresh modules and no windows, warnings or waiting for input."""
     os.environ["MPLBACKEND"] = "agg"
-    stdin, sys.stdin = sys.stdin, io.StringIO()
-    sys.path.insert(0, str(directory))
-    try:
-        with chdir(directory), warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        sys.stdin = stdin
-        sys.path.remove(str(directory))
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")
+    loaded_modules, own_modules = set(sys.modules), get_module_names(files)
+    with make_working_directory(files) as directory:
+        stdin, sys.stdin = sys.stdin, io.StringIO()
+        sys.path.insert(0, str(directory))
+        try:
+            with chdir(directory), warnings.catch_warnings(action="ignore"):
+                yield directory
+        finally:
+            sys.stdin = stdin
+            sys.path.remove(str(directory))
+            for name in sys.modules.keys() - loaded_modules:
+                if name.partition(".")[0] in own_modules:
+                    del sys.modules[name]
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")
 
 
 def run_cell(cell: Cell, namespace: dict[str, object], seed: int | None) -> str:
@@ -109,8 +114,8 @@ def evaluate_expression(expression: str, namespace: dict[str, object]) -> str:
             value = eval(expression, namespace)
     except Exception as error:
         return f"{EXPRESSION_FAILED} {type(error).__name__}: {error}"
-    is_fraction = isinstance(value, Real) and not isinstance(value, Integral)
-    return f"{value:.4g}" if is_fraction else str(value)
+    is_float = isinstance(value, Real) and not isinstance(value, Integral)
+    return f"{value:.4g}" if is_float else str(value)
 
 
 def make_keys(program: Program, seeds: Collection[int | None]) -> dict[int | None, Key]:

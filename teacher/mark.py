@@ -12,7 +12,7 @@ from assignment.errors import UserError
 from teacher.files import resolve_data_files
 from teacher.key import DEFAULT_EXPRESSIONS, EXPRESSION_FAILED, Program, make_keys
 from teacher.reader import Report, read_report
-from teacher.review import Template, review_reports
+from teacher.review import make_template, review_reports
 from teacher.spreadsheet import make_rows
 
 # Each worker process imports this file again, and needs no notebook library.
@@ -52,10 +52,10 @@ def mark_reports(
         raise UserError(teacher_key.error)
     seeds = {0, 1, *(report.seed for report in reports if report.seed is not None)}
     keys = {None: teacher_key, **make_keys(program.drop_plotting_cells(teacher_key), seeds)}
-    template = Template(task.report_cell.source)
+    template = make_template(task.report_cell.source)
     review_reports(reports, keys, template)
     with output_path.open("x", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file).writerows(make_rows(submissions, template.answer_count, expressions))
+        csv.writer(file).writerows(make_rows(submissions, template.question_count, expressions))
 
     for name, expression in expressions.items():
         values = (key.values.get(name, "") for key in keys.values())

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from assignment.page import MAX_PAGE_BYTES
-from assignment.report import find_answers, get_student_name, get_student_number
+from assignment.report import get_student_name, get_student_number
 
 TAG_TO_LINE_START = {"h2": "## ", "pre": "[results]\n", "img": "[picture]\n"}
 
@@ -20,12 +20,12 @@ class Report:
     results: str = ""
     issues: list[str] = field(default_factory=list)
     key_values: dict[str, str] = field(default_factory=dict)  # Only beside correct results.
+    answers: list[str] = field(default_factory=list)
     other_text: str = ""
 
     def __post_init__(self) -> None:
         self.name = get_student_name(self.text)
         self.student_number = get_student_number(self.text)
-        self.answers = find_answers(self.text)
 
 
 class PageParser(HTMLParser):
@@ -57,8 +57,13 @@ class PageParser(HTMLParser):
         return "".join(self.fragments[block_name])
 
 
+def add_missing_headings(text: str) -> str:
+    """Give each Chinese question of format 1 a heading. Two of them had one between them."""
+    return re.sub(r"(?m)^(## .*\n)?(问题 \d)", lambda line: (line[1] or "## ") + line[2], text)
+
+
 def read_report(path: Path, file_name: str) -> Report:
-    """A file that is not a report has no results, and one issue."""
+    """Parse a file. One that is not a report has no results, and one issue."""
     page = PageParser()
     try:
         if path.stat().st_size > MAX_PAGE_BYTES:
@@ -73,7 +78,7 @@ def read_report(path: Path, file_name: str) -> Report:
     if not is_complete:
         return Report(file_name, issues=["not a report: ask for my_homework.html"])
     text = page.get_text("typed").strip()
-    if "report-format" not in source:  # In format 1, a Chinese question may have no heading.
-        text = re.sub(r"(?m)^(## .*\n)?(问题 \d)", lambda line: (line[1] or "## ") + line[2], text)
+    if "report-format" not in source:
+        text = add_missing_headings(text)
     seed = re.search(r"(?m)^seed = ([0-9]{1,100})$", page.get_text("settings"))
     return Report(file_name, text, int(seed[1]) if seed else None, page.get_text("results"))

@@ -1,12 +1,16 @@
-"""Keep the teacher's answers out of a handout: remove them, or reject the line that has one."""
+"""Keep the teacher's answers out of a handout: remove them, or find the lines that have one."""
 
+import ast
 import re
+from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from assignment import report
-from assignment.errors import UserError
+from assignment.messages import Language
+from assignment.program import Cell
 
-FOLD_EDGE = re.compile(r"(?i)(?=<details\b)|(?<=</details>)")
-FOLD_SUMMARY = re.compile(r"(?is)<summary\b.*?>(.*?)</summary>")
+DETAILS_BOUNDARY = re.compile(r"(?i)(?=<details\b)|(?<=</details>)")
+DETAILS_SUMMARY = re.compile(r"(?is)<summary\b.*?>(.*?)</summary>")
 TROUBLESHOOTING_SUMMARIES = ("Stuck?", "卡住了？")
 HTML_COMMENT = re.compile(r"(?s)<!--.*?(-->|\Z)")
 QUOTED_LABEL = re.compile("`(Answer:|答：)`")  # As in the lesson's instructions.
@@ -16,37 +20,33 @@ LABEL_WORD = (
 )
 # What can follow the word: markup, a number, a question, or a remark in brackets.
 LABEL_SUFFIX = r"(?:[ \t*_.#\d一二三四五]|</\w+>|key|(?:to|for) q[a-z]*|[(（\[][^)）\]]*[)）\]])*"
+LABEL = rf"(?<!\w your )(?<!\w你的){LABEL_WORD}{LABEL_SUFFIX}"
+# A label with text after it, or one that starts its line. "Choose one answer:" is neither.
 ANSWER_LIKE = re.compile(
-    rf"(?i){LABEL_WORD}{LABEL_SUFFIX}[:：】]"
-    rf"|^[\W_]*(?:model |sample |参考|标准)?{LABEL_WORD}{LABEL_SUFFIX}(?:[-–—=]|$)"
+    rf"(?i){LABEL}[:：】][\s*]*[^\s*]"
+    rf"|^[\W_]*(?:model |sample |correct |参考|标准|正确)?{LABEL}(?:[-–—=:：】]|$)"
 )
+STUB_BODIES = {
+    "en": '    raise NotImplementedError("Write the body of {name} in place of this line.")',
+    "zh": '    raise NotImplementedError("请删掉这一行，写出 {name} 的函数体。")',
+}
 
 
 def remove_hidden_text(markdown: str) -> tuple[str, list[str]]:
-    """Remove comments, and each fold but the troubleshooting table. Also return their summaries."""
+    """Remove comments, and each collapsed section but "Stuck?". Also return their summaries."""
     kept_parts, removed_summaries = [], []
-    is_fold_kept: list[bool] = []  # One item for each open fold.
-    for part in FOLD_EDGE.split(HTML_COMMENT.sub("", markdown)):
+    is_section_kept: list[bool] = []  # One item for each open <details>.
+    for part in DETAILS_BOUNDARY.split(HTML_COMMENT.sub("", markdown)):
         if part.lower().startswith("<details"):
-            summary = re.sub("<.*?>", "", "".join(FOLD_SUMMARY.findall(part)[:1])).strip()
-            is_fold_kept.append(summary.startswith(TROUBLESHOOTING_SUMMARIES))
-            if not is_fold_kept[-1]:
+            summary = re.sub("<.*?>", "", "".join(DETAILS_SUMMARY.findall(part)[:1])).strip()
+            is_section_kept.append(summary.startswith(TROUBLESHOOTING_SUMMARIES))
+            if not is_section_kept[-1]:
                 removed_summaries.append(summary)
-        if all(is_fold_kept):
+        if all(is_section_kept):
             kept_parts.append(part)
-        if is_fold_kept and part.lower().endswith("</details>"):
-            is_fold_kept.pop()
+        if is_section_kept and part.lower().endswith("</details>"):
+            is_section_kept.pop()
     return "".join(kept_parts).strip("\n"), removed_summaries
-
-
-def reject_answer_like_lines(text: str) -> None:
-    for line in text.splitlines():
-        if ANSWER_LIKE.search(QUOTED_LABEL.sub("", line)):
-            raise UserError(
-                f'This line looks like an answer, and students would see it: "{line.strip()}"\n'
-                'In the report, start the answer on a line of its own with "Answer:" or "答：". '
-                "Move other answers below the report. If it is no answer, reword it."
-            )
 
 
 def blank_report(text: str) -> str:
@@ -55,43 +55,64 @@ def blank_report(text: str) -> str:
     fields = [*report.find_student_name_fields(text), *report.STUDENT_NUMBER_FIELD.finditer(header)]
     for start, end in sorted((field.span(1) for field in fields), reverse=True):
         text = f"{text[:start]} {text[end:]}"
-    blocks = report.split_blocks(text)
-    blanked = "".join(blank_answer(b.text) if b.kind == "answer" else b.text for b in blocks)
-    for section in report.SECTION_START.split(blanked):
-        reject_answer_like_lines(remove_answer_prompt(section))
-    for block in blocks:
-        if block.kind == "answer":
-            reject_ambiguous_answer(block.text)
-    return blanked
+    return "".join(
+        f"{report.ANSWER_LABEL.findall(block.text)[0]} \n\n"
+        if block.kind == "answer"
+        else block.text
+        for block in report.split_blocks(text)
+    )
 
 
-def blank_answer(answer: str) -> str:
-    """Keep the label, and any sections that follow the answer's own."""
-    _, *later_sections = report.SECTION_START.split(answer)
-    label = report.ANSWER_LABEL.findall(answer)[0]
-    return "".join([f"{label} \n\n", *later_sections])
+def find_answer_like_lines(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        if ANSWER_LIKE.search(QUOTED_LABEL.sub("", line)):
+            yield (
+                f'"{line.strip()}" looks like an answer, and students would see it. '
+                'Put it after "Answer:" in the report, move it below the report, or reword it.'
+            )
 
 
-def remove_answer_prompt(section: str) -> str:
-    """Remove what rightly asks for an answer: the heading, the label, and a colon just above it."""
-    if not report.ANSWER_LABEL.search(section):
-        return section
-    question, *rest = report.ANSWER_LABEL.split(report.HEADING_LINE.sub("", section))
-    return "\n".join([question.rstrip().rstrip(":："), *rest])
+def find_report_issues(text: str) -> Iterator[str]:
+    """Yield a message for each line that blank_report would wrongly keep, or wrongly remove."""
+    for section in report.SECTION_START.split(blank_report(text)):
+        if report.ANSWER_LABEL.search(section):  # A question's heading may have the word "answer".
+            section = report.ANSWER_LABEL.sub("", report.HEADING_LINE.sub("", section))
+        yield from find_answer_like_lines(section)
+    for section, next_section in pairwise([*report.SECTION_START.split(text), ""]):
+        blocks = report.split_blocks(section)
+        answer = "".join(report.remove_answer_label(b.text) for b in blocks if b.kind == "answer")
+        for line in filter(report.ANSWER_LABEL.match, answer.splitlines()):
+            yield f'"{line.strip()}" is a second answer under one heading. Give each a ## heading.'
+        heading, _, body = next_section.partition("\n")
+        is_plain_text = all(block.kind == "text" for block in report.split_blocks(body))
+        if answer and blocks[-1].kind == "answer" and body.strip() and is_plain_text:
+            yield (
+                f'"{heading.strip()}" has no "Answer:" line, so it may be part of your answer '
+                "above it. Put all of that answer between <!-- and -->, or delete it."
+            )
 
 
-def reject_ambiguous_answer(answer: str) -> None:
-    own_section, *later_sections = report.SECTION_START.split(answer)
-    model_answer = report.remove_answer_label(own_section)
-    if second_label := report.ANSWER_LABEL.search(model_answer):
-        line = model_answer[second_label.start() :].partition("\n")[0]
-        raise UserError(
-            f'"{line.strip()}" is a second answer under one heading. '
-            "Give each question a ## heading."
-        )
-    if model_answer and later_sections:
-        heading = later_sections[0].partition("\n")[0].strip()
-        raise UserError(
-            f'The section "{heading}" has no "Answer:" line, so it may be part of your answer '
-            "above it. Delete that answer, or give the section such a line."
-        )
+def replace_with_stubs(source: str, names: Container[str], language: Language) -> str:
+    """Return a program's cell with no body in these functions, and no comment between statements.
+
+    A stub keeps its signature and its docstring. The cell keeps its title and its %check lines.
+    """
+    cell = Cell(source)
+    if not cell.title or not any(name in names for name in cell.find_defined_functions()):
+        return source
+    lines, parts, previous_end = cell.code.split("\n"), [cell.title], 0
+    for node in cell.parse().body:
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+        parts += [line for line in lines[previous_end:start] if not line.strip()][:2]
+        if isinstance(node, ast.FunctionDef) and node.name in names:
+            parts += [
+                *lines[start : node.lineno - 1],
+                f"def {node.name}({ast.unparse(node.args)}):",
+            ]
+            if ast.get_docstring(node):
+                parts.append(f"    {ast.get_source_segment(cell.code, node.body[0])}")
+            parts.append(STUB_BODIES[language].format(name=node.name))
+        else:
+            parts += lines[max(start, previous_end) : node.end_lineno]
+        previous_end = node.end_lineno or 0
+    return "\n\n\n".join(["\n".join(parts), *(f"%check {name}" for name in cell.checked_names)])

@@ -2,32 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Mapping
 from itertools import islice
 
 from assignment import report as syntax
+from teacher.answers import Template
 from teacher.comparison import describe_mismatch
 from teacher.key import Key
-from teacher.reader import Report
+from teacher.reader import Report, add_missing_headings
+from teacher.redaction import blank_report, remove_hidden_text
 
 MIN_SHARED_ANSWER_BYTES = 50  # Two students would not write the same longer answer by chance.
 
 
-class Template:
-    """The report's text in the teacher's version."""
-
-    def __init__(self, text: str) -> None:
-        self.answer_count = len(syntax.find_answers(text))
-        self.headings_without_answer = syntax.find_headings_without_answer(text)
-        self.lines: set[str] = set()
-        for block in syntax.split_blocks(text):
-            model_answer = syntax.get_header(block.text) if block.kind == "answer" else ""
-            self.lines.update(map(str.strip, block.text.removeprefix(model_answer).splitlines()))
-
-    def remove_from(self, text: str) -> str:
-        """Return the lines of a student's text that the teacher did not write."""
-        lines = (line for line in text.splitlines() if line.strip() not in self.lines)
-        return "\n".join(lines).strip()
+def make_template(report_source: str) -> Template:
+    """Return the teacher's report cell as students get it, with no model answers."""
+    text, _ = remove_hidden_text(report_source)
+    is_format_1 = "\n[settings]\n" in text
+    return Template(blank_report(add_missing_headings(text) if is_format_1 else text))
 
 
 def find_seed_issue(report: Report, teacher_seed: object) -> str:
@@ -41,64 +33,47 @@ def find_seed_issue(report: Report, teacher_seed: object) -> str:
     return "the seed is not the student number" if expected_seed else ""
 
 
-def find_answer_issues(report: Report, template: Template) -> list[str]:
-    issues = []
-    answers = report.answers[: template.answer_count]
-    answered_count = sum(bool(template.remove_from(answer)) for answer in answers)
-    if answered_count < template.answer_count:
-        issues.append(f"{answered_count} of {template.answer_count} answers")
-    headings = syntax.find_headings_without_answer(report.text)
-    if len(headings) > len(template.headings_without_answer):
-        issues.append(f'no answer line below "{" | ".join(headings)[:200]}"')
-    return issues
-
-
-def find_other_text(report: Report, template: Template) -> str:
-    """Return what the student typed outside their answers, their name and their number."""
-    text = "".join(b.text for b in syntax.split_blocks(report.text) if b.kind == "text")
-    header = syntax.get_header(text)
-    other_header_lines = [
-        line
-        for line in header.splitlines(keepends=True)
-        if not syntax.NAME_FIELD.search(line) and not syntax.STUDENT_NUMBER_FIELD.search(line)
-    ]
-    return template.remove_from("".join(other_header_lines) + text.removeprefix(header))
-
-
 def normalize_text(text: str) -> str:
     return re.sub(r"[\W_]", "", text).lower()
 
 
+def remove_quotations(answer: str, teacher_lines: list[str]) -> str:
+    """Return the normalized answer, less what it repeats of a question or of its options."""
+    own_lines = []
+    for line in map(normalize_text, answer.splitlines()):
+        if not any(line in teacher_line for teacher_line in teacher_lines):
+            own_lines.append(line)
+    own_text = "".join(own_lines)
+    for teacher_line in sorted(teacher_lines, key=len, reverse=True):
+        own_text = own_text.replace(teacher_line, "")
+    return own_text
+
+
 def identify_student(report: Report) -> Hashable:
-    """Two students can have one name, so the number counts too. The seed stands in for it."""
+    """Return the name and the number, since a name can repeat. With no number, the seed counts."""
     number = syntax.convert_to_seed(report.student_number) or str(report.seed)
     return normalize_text(report.name) or report.file_name, number
 
 
 def flag_duplicates(
-    issue: str,
     reports: list[Report],
-    get_values: Callable[[Report], Iterable[Hashable]],
+    get_values_by_issue: Callable[[Report], Mapping[str, Hashable]],
     get_owner: Callable[[Report], Hashable],
 ) -> None:
     """Name up to three files that have one of a report's values, but another owner."""
     files_by_value: dict[Hashable, dict[Hashable, str]] = defaultdict(dict)
     for report in reports:
-        for value in get_values(report):
+        for value in get_values_by_issue(report).values():
             files_by_value[value].setdefault(get_owner(report), report.file_name)
     for report in reports:
-        duplicates = {
-            file_name
-            for value in get_values(report)
-            for owner, file_name in islice(files_by_value[value].items(), 4)
-            if owner != get_owner(report)
-        }
-        if duplicates:
-            report.issues.append(f"{issue} {', '.join(sorted(duplicates)[:3])}")
+        for issue, value in get_values_by_issue(report).items():
+            files = islice(files_by_value[value].items(), 4)
+            if duplicates := [name for owner, name in files if owner != get_owner(report)]:
+                report.issues.append(f"{issue} {', '.join(sorted(duplicates)[:3])}")
 
 
 def review_reports(reports: list[Report], keys: dict[int | None, Key], template: Template) -> None:
-    """Fill in each report's issues, other text and key values. Keys has seeds None, 0 and 1 too."""
+    """Fill in each report's answers, issues and key values. Keys has seeds None, 0 and 1 too."""
     teacher_seed = keys[None].seed
     uses_seed = keys[0].cell_outputs != keys[1].cell_outputs
     for report in reports:
@@ -111,16 +86,26 @@ def review_reports(reports: list[Report], keys: dict[int | None, Key], template:
             report.key_values = key.values
         if uses_seed and (seed_issue := find_seed_issue(report, teacher_seed)):
             report.issues.append(seed_issue)
-        report.issues += find_answer_issues(report, template)
-        report.other_text = find_other_text(report, template)
+        student_text = template.extract_student_text(report.text)
+        report.answers, report.other_text = student_text.answers, student_text.other_text
+        answered_count = sum(map(bool, report.answers[: template.question_count]))
+        if answered_count < template.question_count:
+            report.issues.append(f"{answered_count} of {template.question_count} answers")
+        report.issues += student_text.issues
 
-    def get_long_answers(report: Report) -> list[str]:
-        answers = (normalize_text(template.remove_from(answer)) for answer in report.answers)
-        return [answer for answer in answers if len(answer.encode()) >= MIN_SHARED_ANSWER_BYTES]
+    teacher_lines = list(map(normalize_text, template.text.splitlines()))
+
+    def get_long_answers(report: Report) -> dict[str, str]:
+        answers = (remove_quotations(answer, teacher_lines) for answer in report.answers)
+        return {
+            f"answer {number} shared with": answer
+            for number, answer in enumerate(answers, start=1)
+            if len(answer.encode()) >= MIN_SHARED_ANSWER_BYTES
+        }
 
     seeded = [report for report in reports if uses_seed and report.seed not in (None, teacher_seed)]
     flag_duplicates(
-        "handed in twice, see", reports, lambda r: [identify_student(r)], lambda r: r.file_name
+        reports, lambda r: {"handed in twice, see": identify_student(r)}, lambda r: r.file_name
     )
-    flag_duplicates("seed shared with", seeded, lambda r: [r.seed], identify_student)
-    flag_duplicates("answers shared with", reports, get_long_answers, identify_student)
+    flag_duplicates(seeded, lambda r: {"seed shared with": r.seed}, identify_student)
+    flag_duplicates(reports, get_long_answers, identify_student)

@@ -13,7 +13,7 @@ MAX_CELL_LENGTH = 30_000  # Excel's limit is 32,767.
 
 
 def escape_cell(text: str) -> str:
-    """An apostrophe keeps Excel from parsing text as a formula, a number, a date or a time."""
+    """Put an apostrophe before text that Excel would parse as a formula, number, date or time."""
     text = re.sub(r"[\x00-\x08\x0b-\x1f]", " ", text).strip()
     if len(text) > MAX_CELL_LENGTH:
         text = f"{text[:MAX_CELL_LENGTH]} [truncated: see the report]"

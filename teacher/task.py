@@ -25,13 +25,17 @@ class Task:
         return Recording(sources).get_program_cells()
 
 
+def is_report_cell(cell: NotebookNode) -> bool:
+    return bool(cell.cell_type == "code" and cell.source.lstrip().startswith("%%hand_in"))
+
+
 def read_task(path: Path) -> Task:
     try:
         cells = nbformat.read(path, as_version=4).cells
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
         raise UserError(f"{path} cannot be read as a notebook: {error}") from None
     for index, cell in enumerate(cells):
-        if cell.cell_type == "code" and cell.source.lstrip().startswith("%%hand_in"):
+        if is_report_cell(cell):
             return Task(cells[:index], cell, cells[index + 1 :])
     raise UserError(f"{path} has no cell that starts with %%hand_in.")
 

@@ -73,7 +73,7 @@ def get_printed_text(cell: NotebookNode) -> str:
 
 
 def reject_outside_files(opened_files: list[str], directory: Path, code: str) -> None:
-    """Libraries open many files, so only a file whose name ends a string in the code counts."""
+    """Raise a UserError for an opened file outside the directory, if the code has its name."""
     for path in map(Path, dict.fromkeys(opened_files)):
         if not re.search(rf"""["'/\\]{re.escape(path.name)}["']""", code):
             continue

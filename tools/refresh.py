@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from assignment.program import LESSON_CELLS_PATH
+from teacher.disclosure import compute_checksum
 from tools import lesson
 from tools.translation import build_chinese_edition, find_untranslated
 
@@ -22,6 +23,8 @@ def refresh_outputs(notebook: NotebookNode, path: Path) -> None:
         lesson.execute_notebook(notebook, Path(directory))
     for cell in lesson.get_tagged_cells(notebook, "sliders"):
         cell.outputs = []  # With no kernel, a widget shows an error.
+    for cell in notebook.cells:
+        cell.metadata.checksum = compute_checksum(cell)
     notebook.metadata.pop("widgets", None)  # Stored widget state breaks GitHub's preview.
     nbformat.write(notebook, path)
 

@@ -104,6 +104,17 @@ def test_the_worked_step_stays_true_with_another_rule(bodies, namespace, skip_re
     assert "Your step has another rule. It gives w = [" in output
 
 
+@pytest.mark.parametrize("guess", ["w=[0, 0], b=0", "w=[-2, -1], b=-30", "w=[2, 1], b=30"])
+def test_the_worked_step_is_true_for_any_guess(guess, namespace, skip_rendering, capsys):
+    exec(lesson.make_program(STORED, epochs=1).partition("def shuffle_indices")[0], namespace)
+    exec(
+        lesson.get_code_between(STORED, "model", "loop").replace("w=[1, -1], b=0", guess), namespace
+    )
+    output = capsys.readouterr().out
+    assert_arithmetic_is_true(output)
+    assert "another rule" not in output
+
+
 def test_the_loss_stays_true_at_a_huge_learning_rate(namespace, skip_rendering):
     exec(lesson.make_program(STORED, rate=50, range_0=(0, 70), range_1=(30, 100)), namespace)
     data = namespace["X_std"], namespace["y_train"]
@@ -156,10 +167,10 @@ def test_the_program_has_at_most_100_lines_in_cells_with_unique_titles(edition):
     assert all(title.startswith(("# Your program", "# 你的程序")) for title in titles)
 
 
-def test_at_most_70_lines_are_folded_and_they_define_only_their_functions(namespace):
-    folded = [cell.source for cell in STORED.cells if cell.metadata.get("jupyter")]
-    assert sum(len(source.splitlines()) for source in folded) <= 70
-    top_level = [line for source in folded for line in re.findall(r"(?m)^\w.*", source)]
+def test_at_most_70_lines_are_collapsed_and_they_define_only_their_functions(namespace):
+    collapsed = [cell.source for cell in STORED.cells if cell.metadata.get("jupyter")]
+    assert sum(len(source.splitlines()) for source in collapsed) <= 70
+    top_level = [line for source in collapsed for line in re.findall(r"(?m)^\w.*", source)]
     assert all(re.match(r"(def )?\w+\(", line) for line in top_level) and len(top_level) == 4
 
 

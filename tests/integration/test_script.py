@@ -24,7 +24,7 @@ def test_output_values_and_figures_on_a_western_code_page(monkeypatch):
 def test_a_failure_shows_its_last_lines_without_color(monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")  # As a kernel sets it.
     result = run_script("name = input()", [])
-    assert result.has_failed and 'File "my_homework.py", line 1' in result.traceback
+    assert result.has_failed and result.traceback.startswith('  File "my_homework.py", line 1')
     assert "EOFError" in result.traceback and "\x1b" not in result.traceback
 
 

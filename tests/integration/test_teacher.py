@@ -16,8 +16,9 @@ from pytest import approx
 
 import linclf
 from assignment.errors import UserError
+from assignment.program import Cell
 from teacher import trial
-from teacher.handout import build_notebook
+from teacher.handout import EDITIONS, build_notebook
 from teacher.task import read_task
 from tests.solutions import CORRECT_FORMS, replace_bodies
 from tests.student import Student
@@ -41,6 +42,7 @@ def run_command(name, *args):
 def make_handout(*args):
     run = run_command("handout", *args)
     assert (run.returncode, run.stderr) == (0, "")
+    assert ("the lesson does not have" in run.stdout) == (args[0] not in EDITIONS)
     with zipfile.ZipFile("handout.zip") as archive:
         archive.extractall("student")
     return lesson.read_notebook("student/homework.ipynb")
@@ -92,10 +94,10 @@ def write_version(sources):
 
 
 def test_the_handout_has_the_homework_and_refers_to_nothing_else(edition):
-    notebook, removed_folds = build_notebook(read_task(edition))
+    notebook, removed_summaries = build_notebook(read_task(edition))
     nbformat.validate(notebook)
     ids = [cell.id for cell in notebook.cells]
-    assert ids[0] == "title" and ids[-2:] == ["report", "glossary"] and not removed_folds
+    assert ids[0] == "title" and ids[-2:] == ["report", "glossary"] and not removed_summaries
     assert not any(cell.get("outputs") for cell in notebook.cells)
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert not re.search(r"Part [23]|[二三]部分|[23]\.\d\b|ipynb|docs/|exercise|练习|```", prose)
@@ -134,6 +136,7 @@ def test_a_handout_with_other_correct_code_runs_from_its_zip_alone_and_is_ok(edi
     assert ("如何开始" in Path("student/README.md").read_text()) == is_chinese
     assert ("函数体" in notebook.cells[1].source) == is_chinese
     assert lesson.join_sources(notebook).count("raise NotImplementedError") == 5
+    assert not any("rate *" in Cell(cell.source).code for cell in lesson.get_code_cells(notebook))
     for cell in notebook.cells:
         if cell.id in ("fit", "accuracy"):
             assert f"%check {cell.id}" in cell.source
@@ -186,9 +189,9 @@ def test_a_class_as_a_course_website_delivers_it():
     row = rows["张三_7/作业 (1).htm"]
     assert [row["name"], row["seed"], row["check"]] == ["李明", "'202701020003", "ok"]
     assert row["answer 4"] == "'=1+1" and not Path("ran").exists()
-    assert checks["unchanged.html"] == "the seed was not changed; answers shared with b/copy"
+    assert checks["unchanged.html"] == "the seed was not changed; answer 1 shared with b/copy"
     assert rows["unchanged.html"]["answer 1"] == f"'- {LONG_ANSWER}"
-    assert checks["b/copy"] == "seed shared with edited.html; answers shared with unchanged.html"
+    assert checks["b/copy"] == "seed shared with edited.html; answer 1 shared with unchanged.html"
     assert checks["edited.html"].startswith(
         f'a result differs: it should be "The final loss is {loss}"'
     )
@@ -231,7 +234,7 @@ def test_a_table_from_a_file():
     np.savetxt("ex2data1.txt", np.column_stack(make_noisy_data(50, 2)), "%g", ",")
     absolute = file_recipe.replace('"ex2data1.txt"', repr(str(Path("ex2data1.txt").resolve())))
     run = run_command("handout", write_version({"make-points": reader + absolute}), "ex2data1.txt")
-    assert re.search("No handout.*ex2data1.txt by an absolute path", run.stderr)
+    assert re.search("No handout.*\n.*ex2data1.txt by an absolute path", run.stderr)
     version = write_version({"make-points": reader + file_recipe})
     assert re.search("(?s)ex2data1.txt.*ipynb data.csv", run_command("handout", version).stderr)
     assert not Path("handout.zip").exists()
@@ -271,7 +274,11 @@ def test_reports_of_format_1():
     assert chinese["check"] == "seed shared with a.html" and chinese["answer 3"].startswith("z < 3")
     assert list(first.values())[1:5] == ["Student A", "", "2027001", "seed shared with c.html"]
     assert first["answer 2"] == "z = 1.5 < 2 & so on" and float(first["right z"])
-    assert "The line" in second["check"] and not (directory / "my_homework.png").exists()
+    assert "The line" in second["check"]
+    assert (
+        "my_homework.png" in (directory / "program_and_report.ipynb").read_text()
+    )  # It saves one.
+    assert sorted(os.listdir()) == ["class", "marks.csv"]
 
 
 @pytest.mark.parametrize("release", ["release_0_4", "release_0_5", "release_0_6"])

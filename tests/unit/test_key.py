@@ -31,6 +31,18 @@ def test_each_run_has_its_own_copy_of_the_data_files():
     assert [path.read_text() for path in Path().iterdir()] == ["teacher"]
 
 
+@pytest.mark.parametrize("name, module", [("helper.py", "helper"), ("lib/draw.py", "lib.draw")])
+def test_each_run_imports_the_teachers_modules_again(name, module):
+    Path("source.py").write_text("counter = iter(range(9))")
+    source = f"import {module}\nprint(next({module}.counter))"
+    program = make_program(source, data_files={name: Path("source.py").resolve()})
+    assert [program.run(seed).get_output_lines() for seed in (2, 3)] == [["0"], ["0"]]
+
+
+def test_the_temporary_directory_is_in_no_result():
+    assert make_program("import os\nprint(os.getcwd())").run(None).get_output_lines() == ["."]
+
+
 def test_a_data_file_that_was_not_given_is_named_with_the_fix():
     Path("scores.csv").write_text("1")
     error = make_program("open('scores.csv')").run(None).error

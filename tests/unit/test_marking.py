@@ -4,7 +4,7 @@ import pytest
 
 from teacher.key import Key
 from teacher.reader import Report
-from teacher.review import Template, review_reports
+from teacher.review import make_template, review_reports
 from teacher.spreadsheet import escape_cell, make_rows
 
 LONG_ANSWER = "Its a is almost its y, so the error is almost 0, and step multiplies by that error."
@@ -37,7 +37,7 @@ def make_report(file_name, name=None, seed=5, number="", answers="ab", results=N
 
 
 def get_rows(*reports, keys=KEYS, template=BLANK):
-    review_reports(list(reports), keys, Template(template))
+    review_reports(list(reports), keys, make_template(template))
     header, *rows = make_rows(list(reports), 2, ["z", "note"])
     return [dict(zip(header, row, strict=True)) for row in rows]
 
@@ -57,10 +57,16 @@ def get_statuses(*reports, **options):
         ({"seed": 1, "number": "1"}, "ok"),
         ({"seed": None}, "the seed is missing, or is not an integer"),
         ({"answers": ["", ""]}, "0 of 2 answers"),
+        ({"number": "5 (3)"}, "ok"),
+        ({"answers": ["a\n## More\nAnswer: b", ""]}, "1 of 2 answers"),
         ({"answers": ["", "b\n## Question 3\nAnswer: c"]}, "1 of 2 answers"),
         ({"answers": ["a", "b\n## Question 3\nAnswer:"]}, "ok"),
         ({"edit": ("## Results", "## Aim\nTo classify.\n## Results")}, "ok"),
-        ({"answers": ["a\n## Reason 1\nmore", "b"]}, 'no answer line below "Reason 1"'),
+        ({"answers": ["a\n## Reason 1\nmore", "b"]}, "ok"),
+        (
+            {"edit": ("## Question 2\nHow?\nAnswer:", "## Q\n")},
+            '1 of 2 answers; no answer line below "Q"',
+        ),
         (
             {"results": "seed 6"},
             'a result differs: it should be "seed 5", but the report has "seed 6"',
@@ -80,12 +86,12 @@ def test_one_report(changes, status):
         (
             {"answers": [LONG_ANSWER, "a"]},
             {"seed": 6, "answers": ["", LONG_ANSWER.upper()]},
-            "answers shared with b",
+            "answer 1 shared with b",
         ),
         (
             {"answers": ["字" * 17] * 2},
             {"seed": 6, "answers": ["字" * 17, ""]},
-            "answers shared with b",
+            "answer 1 shared with b; answer 2 shared with b",
         ),
         ({"answers": ["x" * 49] * 2}, {"seed": 6, "answers": ["x" * 49] * 2}, "ok"),
         (
@@ -98,7 +104,7 @@ def test_one_report(changes, status):
         (
             {"number": "5", "answers": [LONG_ANSWER, "a"]},
             {"name": "a", "seed": 6, "number": "6", "answers": [LONG_ANSWER, "a"]},
-            "answers shared with b",
+            "answer 1 shared with b",
         ),
     ],
 )
@@ -107,20 +113,20 @@ def test_two_reports(first, second, status):
     assert statuses[0] == status and ("shared" in statuses[1]) == ("shared" in status)
 
 
-@pytest.mark.parametrize("number, deleted", [(1, "first text"), (2, "second text")])
-def test_a_deleted_answer_line_loses_no_text_and_is_not_ok(number, deleted):
-    answers = ["first text", "second text\n## Summary\nAnswer: an extra answer fills the count"]
-    (row,) = get_rows(make_report("a", answers=answers, edit=(f"Answer: {deleted}", deleted)))
-    assert row["check"] == f'no answer line below "Question {number}"'
-    assert "first text" in str(row) and "second text" in str(row)
+@pytest.mark.parametrize("answer", ["\nA. {}", "{}", "I choose A. {}"])
+def test_a_long_option_that_two_students_choose_is_not_shared(answer):
+    option = ("Why?", f"Why?\nA. {LONG_ANSWER}")
+    answers = [answer.format(LONG_ANSWER), "b"]
+    reports = [make_report(f"{n}", seed=n, answers=answers, edit=option) for n in (5, 6)]
+    assert get_statuses(*reports, template=BLANK.replace(*option)) == ["ok", "ok"]
 
 
 def test_other_text_has_only_what_the_student_typed_outside_the_answers():
     plain = make_report("a")
-    extra = make_report("b", seed=6, edit=("Why?", "Why? Because.\nName: of the rule"))
+    extra = make_report("b", seed=6, edit=("[results]", "[results]\nA note\nName: of the rule"))
     assert [row["other text"] for row in get_rows(plain, extra)] == [
         "",
-        "Why? Because.\nName: of the rule",
+        "A note\nName: of the rule",
     ]
 
 

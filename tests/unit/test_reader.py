@@ -7,14 +7,21 @@ import zipfile
 
 import pytest
 
-from assignment.page import render_report
-from assignment.report import find_headings_without_answer
 from teacher.reader import read_report
-from tools.lesson import ROOT
+from teacher.review import make_template
+from tools import lesson
 
-FIXTURES = ROOT / "tests/fixtures"
+FIXTURES = lesson.ROOT / "tests/fixtures"
 PAGE = (FIXTURES / "release_0_4/my_homework.html").read_text()
 ANSWERS = [f"z < {k}\n  & so on" for k in (1, 2, 3, 4)]
+
+
+def get_answers(report, release="release_0_4"):
+    version = lesson.read_notebook(FIXTURES / release / "my_version.ipynb")
+    template = make_template(lesson.get_source(version, "report"))
+    student_text = template.extract_student_text(report.text)
+    assert not student_text.issues
+    return student_text.answers
 
 
 @pytest.fixture
@@ -36,7 +43,6 @@ EQUIVALENT_PAGES = {
     "as written": PAGE,
     "Notepad": "\ufeff" + PAGE.replace("\n", "\r\n"),
     "other headings": re.sub("<h2>.*?</h2>", "<h2>Q</h2>", PAGE),
-    "other questions": PAGE.replace("What is the final loss", "损失是多少"),
 }
 OTHER_FILES = {
     "truncated in the results": PAGE[: PAGE.index("The line")],
@@ -66,15 +72,18 @@ OTHER_FILES = {
 def test_a_report_from_each_release_is_read_whole(file_name, name, seed, answer_count):
     report = read_report(FIXTURES / file_name, "a")
     assert (report.name, report.student_number, report.seed) == (name, str(seed), seed)
-    assert report.answers == ANSWERS[:answer_count] and "(55, 55)" in report.results
-    assert not report.issues and not find_headings_without_answer(report.text)
+    release = max(file_name.partition("/")[0], "release_0_4")
+    assert get_answers(report, release) == ANSWERS[:answer_count]
+    assert "(55, 55)" in report.results
+    assert not report.issues
 
 
 @pytest.mark.parametrize("form", EQUIVALENT_PAGES)
-def test_line_endings_and_wording_do_not_matter(form, read_page):
+def test_line_endings_and_headings_do_not_matter(form, read_page):
     report = read_page(EQUIVALENT_PAGES[form])
     assert (report.name, report.student_number, report.seed) == ("Student B", "2027001", 2027001)
-    assert report.answers == ANSWERS[:3] and report.results.startswith("Seed") and not report.issues
+    assert get_answers(report) == ANSWERS[:3]
+    assert report.results.startswith("Seed") and not report.issues
 
 
 @pytest.mark.parametrize("form", OTHER_FILES)
@@ -86,18 +95,12 @@ def test_anything_else_is_not_a_report(form, read_page):
 def test_an_answer_may_look_like_a_question_or_a_field(read_page):
     answer = "见下\n问题 1 的答案\nStudent number: 7"
     report = read_page(PAGE.replace("Student number: 2027001", "", 1).replace("z &lt; 1", answer))
-    assert report.answers[0].startswith(answer) and report.student_number == ""
-
-
-def test_a_students_own_heading_stays_in_the_answer(read_page):
-    answer = "a\n## Reason 1\nb <\n\n## Reason 2\nc"
-    text = f"T\n[results]\n## Q\nAnswer: {answer}\n## F\n[picture]\n## P\n[program]"
-    assert read_page(render_report(text, "1", "r", [b"png"], "p")).answers == [answer]
+    assert get_answers(report)[0].startswith(answer) and report.student_number == ""
 
 
 def test_a_heading_inside_an_answer_from_release_0_5(read_page):
     page = PAGE.replace("so on</div>\n", "so on</div>\n<h2>Reason 1</h2>more\n", 1)
-    assert re.fullmatch("z < 1\n  & so on\n+## Reason 1\nmore", read_page(page).answers[0])
+    assert re.fullmatch("z < 1\n  & so on\n+## Reason 1\nmore", get_answers(read_page(page))[0])
 
 
 def test_only_an_integer_is_read_as_the_seed(read_page):

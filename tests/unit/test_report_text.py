@@ -16,36 +16,23 @@ ANSWER_CASES = [
     ("## A\n  answer ：\nz = 1\nAnswer: class 1\n[program]\nmore", ["z = 1\nAnswer: class 1"]),
     ("## A\nAnswer this: why?\nThe answer: no\n## B\nAnswer:\n## C\n[program]", [""]),
     ("## A\nAnswer: a ## b\n### c\nsee [results]", ["a ## b\n### c\nsee [results]"]),
-    ("## A\nAnswer: a\n## Reason 1\nb\n## B\nAnswer: c", ["a\n## Reason 1\nb", "c"]),
-    ("## A\nAnswer:\n## R\nb\n## S\nc\n## Code\n[program]", ["## R\nb\n## S\nc"]),
-    ("## A\n[results]\n## B\nno label\n## C\nAnswer: c", ["c"]),
+    ("## A\nAnswer: a\n## Reason 1\nb\n## B\n**Answer:** c", ["a", "c"]),
+    ("## A\n[results]\n## B\nno label\n## C\n\u3000\u3000答\t：c", ["c"]),
 ]
 
 
 @pytest.mark.parametrize("text, answers", ANSWER_CASES)
-def test_an_answer_runs_to_the_next_section_with_a_label_or_a_placeholder(text, answers):
-    assert report.find_answers(text) == answers
-    assert "".join(block.text for block in report.split_blocks(text)) == text
+def test_an_answer_runs_to_the_next_heading_or_placeholder(text, answers):
+    blocks = report.split_blocks(text)
+    assert [report.remove_answer_label(b.text) for b in blocks if b.kind == "answer"] == answers
+    assert "".join(block.text for block in blocks) == text
 
 
 @pytest.mark.parametrize("text, answers", ANSWER_CASES)
 def test_the_page_highlights_the_same_answers(text, answers):
     page = render_report(f"Title\n{text}", "1", "", [], "")
-    page = re.sub("<h2>(.*?)</h2>", r"## \1\n", page)
-    highlighted = re.findall("(?s)<div class=answer>.*?[:：](.*?)</div>", page)
+    highlighted = re.findall("(?s)<div class=answer>.*?[:：][*]*(.*?)</div>", page)
     assert [html.unescape(answer).strip() for answer in highlighted] == answers
-
-
-@pytest.mark.parametrize(
-    "text, headings",
-    [
-        ("## Aim\ntext\n## R\n[results]\n## A\nAnswer:\n## P\n[program]", []),
-        ("## R\n[results]\n## A\nWhy?\nbecause\n## B\nAnswer:", ["A"]),
-        ("## A\nAnswer: a\n## Reason 1\nb\n## B \nc", ["Reason 1", "B"]),
-    ],
-)
-def test_headings_without_an_answer_line(text, headings):
-    assert report.find_headings_without_answer(text) == headings
 
 
 def test_empty_fields_are_named():
@@ -65,6 +52,12 @@ def test_empty_fields_are_named():
         ("教师姓名：王\n姓名：李明", "李明"),
         ("First name: Ming\nLast name: Li", "Ming Li"),
         ("Name: Li\n## Why?\nAnswer: it has this name:", "Li"),
+        ("Name\t:\u00a0Li\tStudent\u3000number: 7", "Li"),
+        ("Name: Li Ming  Partner name: Wang", "Li Ming"),
+        ("Partner name:\nName: Li", "Li"),
+        ("班级：三班\u3000姓名：李明\n教师姓名：王", "李明"),
+        ("Partner name: Wang\nName:", ""),
+        ("First name:\nLast name:", ""),
         ("Name: \u3000", ""),
         ("Name:   Student number: 7", ""),
         ("姓　名：  学　号：7", ""),
@@ -75,6 +68,23 @@ def test_empty_fields_are_named():
 )
 def test_the_students_name(header, name):
     assert report.get_student_name(f"Title\n{header}") == name
+
+
+@pytest.mark.parametrize(
+    "field, number",
+    [
+        ("学号：2027107 计科3班", "2027107"),
+        ("学号：计科3班 2027107", "2027107"),
+        ("学号：2027107 3班", "2027107"),
+        ("Student number: 2027108 (class 3)", "2027108"),
+        ("Student ID:\tA-005, Class: 123456", "A-005"),
+        ("Student number: 2027 108", "2027 108"),
+        ("Student number: 2027/CS/108", "2027/CS/108"),
+        ("Student number: none", ""),
+    ],
+)
+def test_the_student_number(field, number):
+    assert report.get_student_number(f"Title\n{field}") == number
 
 
 @pytest.mark.parametrize("number, seed", [("A-005", "5"), ("５0", "50"), ("00", "0"), ("none", "")])

@@ -55,8 +55,10 @@ def assert_rejected(student, cause, report=REPORT):
     assert read_submitted_files() == files_before
 
 
-def test_a_complete_report_has_no_notes(student):
-    written, location, *rest = student.run_cell(REPORT).splitlines()
+@pytest.mark.parametrize("addition", ["", " (3)", "\n## Part A\nThe teacher's text"])
+def test_a_complete_report_has_no_notes(addition, student):
+    report = REPORT.replace("number: 7", f"number: 7{addition}")
+    written, location, *rest = student.run_cell(report.replace("two", "two\n## 心得")).splitlines()
     assert written.startswith("Written") and location.endswith(str(Path.cwd()))
     assert rest == [
         "",
@@ -223,8 +225,7 @@ def test_a_bad_run_gives_no_report(result, cause, student, monkeypatch):
     [
         (": one", ": ", "Still empty: Question 1\n"),
         ("number: 7", "number:", "Still empty: Student number\n"),
-        ("Answer: two", "two", 'No "Answer:" line below: Question 2\n'),
-        ("Answer: one", "one", 'No "Answer:" line below: Question 1\n'),
+        ("Name: Li", "Name: Li\nPartner name:", "Still empty: Partner name\n"),
         ("number: 7", "number: 2027001", "seed is 7, which is not your student number 2027001"),
     ],
 )

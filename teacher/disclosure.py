@@ -1,0 +1,40 @@
+"""Tell the teacher what a handout has that the lesson does not, and what it lacks."""
+
+import hashlib
+import re
+from collections.abc import Container, Iterable, Iterator
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+IMAGE = re.compile(r"""(?i)(?:!\[[^\]]*\]\(<?|<img\b[^>]*\bsrc=["']?)([^"'>)]+)""")
+
+
+def compute_checksum(cell: NotebookNode) -> str:
+    return hashlib.sha256(cell.source.encode()).hexdigest()[:12]
+
+
+def is_unedited(cell: NotebookNode) -> bool:
+    """Return whether a cell of the lesson is as released, and has none of the teacher's text."""
+    return bool(cell.metadata.get("checksum") == compute_checksum(cell))
+
+
+def describe_added_lines(
+    cells: Iterable[NotebookNode], lesson_cells: Iterable[NotebookNode]
+) -> Iterator[str]:
+    """Yield each line that the lesson lacks, under the first line of its cell."""
+    lesson_lines = {line.strip() for cell in lesson_cells for line in cell.source.splitlines()}
+    for cell in cells:
+        lines = [line for line in cell.source.splitlines() if line.strip()]
+        if added_lines := [line for line in lines if line.strip() not in lesson_lines]:
+            yield f'In the cell that starts with "{lines[0][:50]}":'
+            yield from (f"    {line}" for line in added_lines)
+
+
+def find_missing_images(cells: Iterable[NotebookNode], file_names: Container[str]) -> Iterator[str]:
+    """Yield each image in the text that is pasted, or is a file that the zip lacks."""
+    for cell in cells:
+        for address in IMAGE.findall(cell.source) if cell.cell_type == "markdown" else []:
+            name = unquote(address).strip().removeprefix("./")
+            if name not in file_names and not name.startswith(("http:", "https:", "data:")):
+                yield name.removeprefix("attachment:")

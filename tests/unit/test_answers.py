@@ -1,0 +1,153 @@
+"""Each answer goes under the teacher's own question, however untidy the report is."""
+
+import pytest
+
+from assignment.page import render_report
+from teacher.answers import find_headings_without_answer
+from teacher.reader import read_report
+from teacher.review import make_template
+
+TASK = """Lab 1
+Student name: {name}
+Student number: {number}
+Class: {group}
+## Results
+[results]
+[picture]
+## Part A
+Show your work.
+## Question 1
+(a) Compute z.
+(b) Give the class.
+Answer: {0}
+## Question 2
+Which feature counts more?
+A. Exam 1
+B. Exam 2
+Answer: {1}
+## Part B
+## Question 1
+Why shuffle?
+答：{2}
+## Academic honesty
+This is my own work.
+## Program
+[program]"""
+TEMPLATE = make_template(
+    "%%hand_in\n" + TASK.format("z = 1", "\nB. Exam 2", "three", name="T", number="1", group="")
+)
+ANSWERS = ["one", "two", "three"]
+REPORT = TASK.format(*ANSWERS, name="Li", number="7", group="")
+
+
+@pytest.fixture
+def extract(tmp_path):
+    """Edit the report, write its page, and read that as marking does."""
+
+    def extract(*edits):
+        text = REPORT
+        for old, new in edits:
+            assert old in text
+            text = text.replace(old, new, 1)
+        (tmp_path / "a").write_text(render_report(text, "7", "results", [b"1", b"2"], "code"))
+        return TEMPLATE.extract_student_text(read_report(tmp_path / "a", "a").text)
+
+    return extract
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("", ""),
+        ("Answer: one", "**Answer:** one"),
+        ("Answer: one", "**Answer**: one"),
+        ("Answer: one", "one"),
+        ("Answer: one", "\tanswer\u00a0:\n\none"),
+        ("答：three", "\u3000\u3000答：three"),
+        ("(b) Give the class.\nAnswer: one", "one\n(b) Give the class.\nAnswer:"),
+        ("Why shuffle?\n", ""),
+        ("Why shuffle?", "  Why  shuffle? "),
+        ("## Question 2", " ##\u3000Question 2 "),
+        ("Student name: Li\nStudent number: 7", "Student name:\tLi, Student number:\u30007"),
+        ("## Question 2", "## Question 2, mine"),
+        ("## Question 2\n", ""),
+        ("## Academic honesty\n", ""),
+    ],
+)
+def test_an_untidy_report_has_the_same_answers(old, new, extract):
+    text = extract((old, new))
+    assert (text.answers, text.issues) == (ANSWERS, [])
+    assert text.other_text == ("## Question 2, mine" if "mine" in new else "")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["A. Exam 1", "\nB. Exam 2", "a\n## 心得体会\nb", "a\n## Result\nAnswer: b", "\na\nAnswer: b"],
+)
+def test_an_answer_stays_whole(answer, extract):
+    text = extract(("two", answer), ("three", ""))
+    assert [answer.split() for answer in text.answers] == [["one"], answer.split(), []]
+    assert not text.issues and not text.other_text
+
+
+def test_questions_in_another_order(extract):
+    second = REPORT[REPORT.index("## Question 2") : REPORT.index("## Part B")]
+    assert extract((second, ""), ("## Part A", f"{second}## Part A")).answers == ANSWERS
+
+
+@pytest.mark.parametrize(
+    "old, new, other_text",
+    [
+        ("Class: ", "Class: 3", "Class: 3"),
+        ("Class: ", "Partner name: Wang", "Partner name: Wang"),
+        ("name: Li", "name: Li  Group: B", "Student  Group: B"),
+        ("number: 7", "number: 2027107 计科3班", "计科3班"),
+        ("own work.", "own work.\nLi, 8 January", "Li, 8 January"),
+        ("[picture]", "[picture]\nSee the plot.", "See the plot."),
+    ],
+)
+def test_text_outside_the_questions_is_other_text(old, new, other_text, extract):
+    text = extract((old, new))
+    assert (text.answers, text.other_text, text.issues) == (ANSWERS, other_text, [])
+
+
+@pytest.mark.parametrize(
+    "old, new, issue",
+    [
+        ("Answer: one", "one", 'no answer line below "Part A | Question 1 | Part B'),
+        ("one", "one\n## Reason\nmore", 'no answer line below "Part A | Reason |'),
+        ("one", "one\n## Result\nAnswer: more", "4 answer lines for 3 questions"),
+    ],
+)
+def test_with_an_edited_heading_an_uncertain_column_is_flagged(old, new, issue, extract):
+    text = extract(("## Question 2", "## Second"), (old, new))
+    assert [actual[: len(issue)] for actual in text.issues] == [issue]
+    assert all(word in str(text) for word in [*ANSWERS, new.split()[-1]])
+
+
+def test_the_other_edition_goes_by_its_labels():
+    chinese = "题\n姓名：李\n## 目的\n学\n## 果\n[results]\n## 一\n问\n答：甲\n答：又\n"
+    text = TEMPLATE.extract_student_text(f"{chinese}## 二\n答：乙\n## 三\n答：\n## 四\n答：丁")
+    assert (text.answers, text.issues) == (["甲\n答：又", "乙", "", "丁"], [])
+
+
+def test_a_hidden_question_is_no_question():
+    template = make_template("T\n## A\nWhy? <!-- hard -->\nAnswer:\n<!--\n## B\nAnswer:\n-->")
+    assert template.extract_student_text("T\n## A\nWhy?\nAnswer: a").answers == ["a"]
+
+
+def test_two_chinese_questions_under_one_heading_in_format_1():
+    template = make_template("题\n[settings]\n## 析\n问题 1：甲\n答：\n\n问题 2：乙\n答：")
+    assert template.question_count == 2
+
+
+@pytest.mark.parametrize(
+    "text, headings",
+    [
+        ("## Aim\ntext\n## R\n[results]\n## A\nAnswer:\n## P\n[program]", []),
+        ("## R\n[results]\n## A\nWhy?\nbecause\n## B\nAnswer:", ["A"]),
+        ("## A\nAnswer: a\n## Reason 1\nb\n## B \nc", ["Reason 1", "B"]),
+    ],
+)
+def test_headings_without_an_answer_line(text, headings):
+    assert find_headings_without_answer(text) == headings
