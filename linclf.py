@@ -120,19 +120,22 @@ def train(
     seed         The random seed for shuffling. None gives a new order in each call.
 
     `start` and `standardize=False` need a number for `rate`. If `rate` and `epochs` are both
-    "auto", Newton's method refines the result of SGD, unless it could only overfit.
+    "auto", b starts at the log-odds of the labels, and Newton's method refines the result of SGD,
+    unless it could only overfit.
     """
     samples, labels, classes = _validate_dataset(X, y)
     _reject_label_leakage(X, y, samples, labels, classes)
-    use_newton = rate == epochs == "auto"
+    is_automatic = rate == epochs == "auto"
     rate, epochs, start = _resolve_hyperparameters(samples, rate, epochs, start, standardize)
+    if is_automatic:  # With a rare class, a small learning rate would not move b this far.
+        start[-1] = math.log(labels.sum() / (1 - labels).sum())
 
     X_std, mean, std = _standardize_features(samples, enabled=standardize)
     scaled_start = np.append(start[:-1] * std, _compute_logits(mean, start))
     rng = np.random.default_rng(seed) if shuffle else None
     history = _run_sgd(X_std, labels, scaled_start, rate, epochs, rng)
     status = _SGD_ONLY
-    if use_newton:
+    if is_automatic:
         history[-1], status = _refine_with_newton(X_std, labels, history[-1])
 
     history[:, :-1] /= std  # Back to the units of X.
@@ -173,7 +176,7 @@ class Model:
         is_positive = _compute_logits(_validate_samples(X, self), self._get_parameters()) >= 0
         if is_positive.ndim == 0:
             return self.classes[int(is_positive)]
-        types_differ = type(self.classes[0]) is not type(self.classes[1])  # Or 0 becomes "0".
+        types_differ = type(self.classes[0]) is not type(self.classes[1])  # 0 must not become "0".
         return np.array(self.classes, dtype=object if types_differ else None).take(is_positive)
 
     def accuracy(self, X: ArrayLike, y: ArrayLike) -> float:
@@ -417,7 +420,7 @@ def _draw_boundary(
 
 
 def _add_curve(ax: Axes, x1: Array, x2: ArrayLike, color: str, label: str | None = None) -> None:
-    """Like ax.plot, but it does not change the axis limits."""
+    """Draw a curve as ax.plot does, but keep the axis limits."""
     ax.add_artist(Line2D(x1, x2, color=color, label=label))
 
 
@@ -545,9 +548,9 @@ def _compute_newton_step(X: Array, y: Array, a: Array) -> tuple[Array, float]:
         gradient += errors[chunk] @ centered
         centered *= np.sqrt(hessian_weights[chunk, None])
         hessian += centered.T @ centered
-    scale = np.sqrt(hessian.diagonal()) + 1e-8  # Or a column with outliers loses all precision.
+    scale = np.sqrt(hessian.diagonal()) + 1e-8  # Keeps the precision of a column with outliers.
     hessian /= np.outer(scale, scale)
-    hessian += 1e-13 * np.eye(feature_count)  # Or duplicate columns would make it singular.
+    hessian += 1e-13 * np.eye(feature_count)  # Otherwise duplicate columns make it singular.
     w_step = np.linalg.solve(hessian, gradient / scale) / scale
     b_step = errors.sum() / hessian_weights.sum()
     predicted_decrease = (w_step @ gradient + b_step * errors.sum()) / len(X)
@@ -599,11 +602,14 @@ def _validate_floats(name: str, data: object) -> Array:
     except TypeError, ValueError:
         floats = np.vectorize(_parse_float_or_nan)(values)
     if not np.isfinite(floats).all():
-        row, column = np.argwhere(~np.isfinite(np.column_stack([floats])))[0]
-        value = reprlib.repr(np.column_stack([values]).item(row, column))
+        cells, numbers = np.column_stack([values]), np.column_stack([floats])
+        row, column = np.argwhere(~np.isfinite(numbers))[0]
+        value = reprlib.repr(cells.item(row, column))
         names = _get_feature_names(data)
         location = f"row {row}, column {repr(names[column]) if names else column} (0-based)"
         hint = "Fix or remove that row."
+        if isinstance(cells.item(row, column), str) and np.isnan(numbers[:, column]).all():
+            hint = "That column has no numbers. If it is a category, encode it with pd.get_dummies."
         raise ValueError(f"{name} must be numeric and finite; got {value} at {location}. {hint}")
     return floats
 
@@ -637,7 +643,7 @@ def _parse_float_or_nan(value: str) -> float:
 
 
 def _fill_masked_with_nan(data: object) -> object:
-    """np.asarray would discard a masked array's mask, and expose the missing values."""
+    """Return data with nan for each masked value. np.asarray would discard the mask."""
     if hasattr(data, "recordmask"):
         return np.ma.array(data, dtype=object).filled(np.nan)
     return data
@@ -656,18 +662,25 @@ def _format_feature_names(names: FeatureNames, feature_count: int) -> list[str]:
     return formatted or [f"x{j + 1}" for j in range(feature_count)]
 
 
+def _select_features(X: object, expected_names: FeatureNames, name: str) -> object:
+    """Return the expected columns of X, in their order. Data with no names stays as it is."""
+    is_row = _is_row_series(X, expected_names)
+    actual_names = tuple(getattr(X, "index", [])) if is_row else _get_feature_names(X)
+    if not expected_names or not actual_names or actual_names == expected_names:
+        return X
+    if missing := [*set(expected_names) - set(actual_names)]:
+        raise ValueError(
+            f"{name} must have the model's columns; got {reprlib.repr(actual_names)}, "
+            f"missing {reprlib.repr(missing)}. For one row, use .iloc[[i]]."
+        )
+    return X[list(expected_names)]  # type: ignore[index]
+
+
 def _validate_samples(X: object, model: Model | None, name: str = "X") -> Array:
     """Return X as a 2-D array, or as a 1-D array if it is a single sample."""
     expected_names = model._feature_names if model else ()
-    is_row = bool(expected_names) and _is_row_series(X, expected_names)
-    actual_names = tuple(getattr(X, "index", [])) if is_row else _get_feature_names(X)
-    if expected_names and actual_names and actual_names != expected_names:
-        if missing := [*set(expected_names) - set(actual_names)]:
-            raise ValueError(
-                f"{name} must have the model's columns; got {reprlib.repr(actual_names)}, "
-                f"missing {reprlib.repr(missing)}. For one row, use .iloc[[i]]."
-            )
-        X = X[list(expected_names)]  # type: ignore[index]
+    is_row = _is_row_series(X, expected_names)
+    X = _select_features(X, expected_names, name)
     columns = _get_feature_names(X)
     if len(set(columns)) < len(columns):
         duplicate, count = Counter(columns).most_common(1)[0]
@@ -685,8 +698,9 @@ def _validate_samples(X: object, model: Model | None, name: str = "X") -> Array:
 
 
 def _is_row_series(X: object, feature_names: FeatureNames) -> bool:
-    """A pandas series can be a column, or a row that has the feature names in its index."""
-    if not hasattr(X, "iloc") or hasattr(X, "columns") or _get_feature_names(X) == feature_names:
+    """Return whether X is a pandas row, which has the feature names in its index."""
+    is_series = hasattr(X, "iloc") and not hasattr(X, "columns")
+    if not is_series or not feature_names or _get_feature_names(X) == feature_names:
         return False
     index = set(getattr(X, "index", []))
     return index == set(feature_names) or any(isinstance(name, str) for name in index)
@@ -724,7 +738,7 @@ def _validate_dataset(
 
 
 def _find_unique_labels(labels: Array, y: object) -> list[Hashable]:
-    """Return them sorted, or in category order if y is an ordered pandas categorical."""
+    """Return the distinct labels, sorted or in the order of an ordered pandas categorical."""
     unique = [v.item() if isinstance(v, np.generic) else v for v in set(labels.tolist())]
     if any(map(_is_missing, unique)):
         row = [_is_missing(label) for label in labels].index(True)
@@ -747,7 +761,7 @@ def _is_missing(label: object) -> bool:
 def _reject_label_leakage(
     X: object, y: object, samples: Array, labels: Array, classes: Classes
 ) -> None:
-    """A model that has the label among its features scores a false 100%."""
+    """Raise a ValueError if a feature repeats the label, which would score a false 100%."""
     names, y_names = _get_feature_names(X), _get_feature_names(y)
     row_count, feature_count = samples.shape
     one_sample_per_class = samples[[labels.argmin(), labels.argmax()]]

@@ -51,18 +51,26 @@ OUT_OF_RANGE = Message(
     "Note: {name} has {feature} = {value:g}, outside your data's range of {low:g} to {high:g}.",
     "注意：{name} 的 {feature} = {value:g}，超出了数据的范围（{low:g} 到 {high:g}）。",
 )
-ROW_NUMBER_FEATURE = Message(
-    "Column {column} of X only counts the rows ({low:g} to {high:g}). A model that learns from "
-    "row numbers looks far better than it is. Remove this column from X. "
-    "If it is a real feature, change its unit: multiply it by 10.",
-    "X 的 {column} 列只是行的编号（{low:g} 到 {high:g}）。用编号训练，准确率会虚高。"
-    "请把这一列从 X 中去掉。如果它确实是特征，请换个单位：把它乘以 10。",
+ROW_NUMBERS_IN_TRAINING_SET = Message(
+    "Feature {column} only counts the rows. A model that learns from row numbers looks far better "
+    "than it is. Choose another column in `columns`. "
+    "If it is a real feature, delete the line %check data.",
+    "特征 {column} 只是行的编号。用编号训练，准确率会虚高。请在 columns 中换一列。"
+    "如果它确实是特征，请删掉 %check data 这一行。",
+)
+IDENTIFIER_FEATURE = Message(
+    "Column {column} of X looks like an ID or a row number. A model that learns from it can look "
+    "far better than it is. Leave it out of X. "
+    "If it is a real feature, add check_columns=False to the call.",
+    "X 的 {column} 列看起来是 ID 或行的编号。用它训练，准确率可能虚高，请不要把它选进 X。"
+    "如果它确实是特征，请在调用时加上 check_columns=False。",
 )
 NUMERIC_COLUMN_NAMES = Message(
     "Every column name of X is a number: {names}. So the first sample was probably read as the "
-    "header. Read the file with header=None. If these are real names, rename the columns.",
-    "X 的列名全都是数字：{names}。第一个样本多半被当成了表头。"
-    "读文件时请加上 header=None。如果它们确实是列名，请改个名字。",
+    "header. Read the file with header=None. "
+    "If these are real names, add check_columns=False to the call.",
+    "X 的列名全都是数字：{names}。第一个样本多半被当成了表头，读文件时请加上 header=None。"
+    "如果它们确实是列名，请在调用时加上 check_columns=False。",
 )
 
 # ---- %check ----

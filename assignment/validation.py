@@ -1,6 +1,5 @@
 """Validate a student's settings and data."""
 
-import re
 import reprlib
 import textwrap
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -10,14 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from assignment import messages
+from assignment.columns import is_header_a_sample, is_identifier_column, is_row_number_column
 from assignment.errors import UserError
-from linclf import _get_feature_names
+from linclf import _get_feature_names, _select_features
 
 type Namespace = Mapping[str, object]
-
-# pandas renames the second of two columns "0.5" to "0.5.1".
-NUMERIC_NAME = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?(\.\d+)?\s*")
-MIN_ROWS_FOR_ROW_NUMBERS = 8  # In a shorter table, a real feature is often 1, 2, 3, ...
 
 
 def is_pair(value: object) -> bool:
@@ -72,6 +68,12 @@ def validate_training_set(namespace: Namespace) -> None:
     labels = np.unique(y).tolist()
     if labels != [0, 1]:
         raise UserError(messages.WRONG_LABELS.format(labels=reprlib.repr(labels)))
+    X_test = np.asarray(namespace.get("X_test"))
+    table = np.concatenate([X, X_test]) if X_test.shape[1:] == (2,) else X
+    for name, training_column, column in zip(["x1", "x2"], X.T, table.T):
+        # The test rows leave gaps in the training set, so the rule applies to both together.
+        if np.all(np.diff(training_column) > 0) and is_row_number_column(np.unique(column)):
+            raise UserError(messages.ROW_NUMBERS_IN_TRAINING_SET.format(column=name))
     if is_query(namespace.get("query")):
         print_out_of_range("query", np.array(namespace["query"], ndmin=2), X, ["x1", "x2"])
 
@@ -92,24 +94,17 @@ def convert_to_samples(X: ArrayLike) -> np.ndarray:
     return np.column_stack([np.array(X, dtype=float)])
 
 
-def is_row_number_column(column: np.ndarray) -> bool:
-    """Distinct integers, mostly consecutive: also after rows were shuffled, or some dropped."""
-    if len(column) < MIN_ROWS_FOR_ROW_NUMBERS or np.any(column % 1):
-        return False
-    increments = np.diff(np.sort(column))
-    return bool(increments.min() > 0 and np.mean(increments == 1) >= 0.75)
-
-
-def validate_features(X: ArrayLike) -> np.ndarray:
-    """Return X as a 2-D array. Raise a UserError for a lost header, or for row numbers."""
+def validate_features(
+    X: ArrayLike, y: ArrayLike | None = None, check_columns: bool = True
+) -> np.ndarray:
+    """Return X as a 2-D array. Raise a UserError for a lost header, an ID, or row numbers."""
     samples, names = convert_to_samples(X), list(_get_feature_names(X))
-    # header=None gives integer names.
-    if names and all(not isinstance(n, Integral) and NUMERIC_NAME.fullmatch(str(n)) for n in names):
+    if check_columns and is_header_a_sample(X, y):
         raise UserError(messages.NUMERIC_COLUMN_NAMES.format(names=reprlib.repr(names)))
-    for name, column in zip(names or range(samples.shape[1]), samples.T):
-        if samples.shape[1] > 1 and is_row_number_column(column):
-            values = {"column": repr(name), "low": column.min(), "high": column.max()}
-            raise UserError(messages.ROW_NUMBER_FEATURE.format(**values))
+    if check_columns and samples.shape[1] > 1:
+        for name, column in zip(names or range(samples.shape[1]), samples.T):
+            if is_identifier_column(name, column) or is_row_number_column(column):
+                raise UserError(messages.IDENTIFIER_FEATURE.format(column=repr(name)))
     return samples
 
 
@@ -121,10 +116,9 @@ def validate_point(point: ArrayLike, X: ArrayLike) -> np.ndarray:
     listed_names = textwrap.shorten(", ".join(map(str, names)), 300, placeholder=" ...")
     requirement = messages.POINT_REQUIREMENT.format(count=feature_count, names=listed_names)
     error = make_value_error("point", requirement, point)
-    if hasattr(point, "iloc") and set(names) <= set(getattr(point, "index", [])):  # A pandas row.
-        point = point[names]  # type: ignore[index]
+    values = _select_features(point, _get_feature_names(X), "point")
     try:
-        points = np.array(np.asarray_chkfinite(point, dtype=float), ndmin=2)
+        points = np.asarray_chkfinite(np.array(values, dtype=float, ndmin=2))
     except TypeError, ValueError:
         raise error from None
     if feature_count == 1:

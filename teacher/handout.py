@@ -1,12 +1,9 @@
 """Build a homework from your version of the lesson, verify it, and zip it for your students."""
 
 import argparse
-import ast
 import copy
-import importlib.metadata
 import re
 import sys
-import zipfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -16,16 +13,14 @@ from nbformat import NotebookNode
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from assignment.errors import UserError
 from assignment.messages import Language
-from assignment.program import Cell, format_lesson_cells
 from teacher import disclosure, redaction
-from teacher.files import Files, get_module_names, resolve_data_files
+from teacher.archive import ROOT, find_extra_packages, list_support_files, write_zip
+from teacher.files import resolve_data_files
 from teacher.task import Task, exit_on_user_error, is_report_cell, read_task
 from teacher.trial import verify_handout
 
-ROOT = Path(__file__).resolve().parent.parent
 EDITIONS = [ROOT / "linear_classifier.ipynb", ROOT / "linear_classifier.zh.ipynb"]
 KERNEL_SPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
-INSTALLED_MODULES = {"numpy", "matplotlib", "IPython", "PIL"}  # By the lesson's requirements.txt.
 STUB_NOTES = {
     "en": "*You write the body of {names} yourself. Until then, the notebook stops there.*",
     "zh": "{names} 的函数体要由你来写。写好之前，运行到那里会报错并给出提示。",
@@ -105,46 +100,6 @@ def build_lesson_cells(stub_names: list[str], language: Language) -> Iterator[No
         unedited_ids = {cell.id for cell in all_cells if disclosure.is_unedited(cell)}
         notebook = add_stubs(build_notebook(task)[0], stub_names, language)
         yield from (cell for cell in notebook.cells if cell.id in unedited_ids)
-
-
-def find_extra_packages(notebook: NotebookNode, files: Files) -> list[str]:
-    """Return the packages that the notebook and its modules import, but the lesson does not."""
-    sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    sources += [
-        path.read_text(encoding="utf-8-sig", errors="replace")
-        for name, path in files.items()
-        if name.endswith(".py") and not name.startswith("assignment/")
-    ]
-    modules = {"openpyxl" for name in files if name.endswith(".xlsx")}  # pandas imports it.
-    for node in (node for source in sources for node in ast.walk(Cell(source).parse())):
-        if isinstance(node, ast.Import):
-            modules.update(alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            modules.add(node.module.partition(".")[0])
-    modules -= {*sys.stdlib_module_names, *INSTALLED_MODULES, *get_module_names(files)}
-    packages = importlib.metadata.packages_distributions() if modules else {}
-    return sorted({package for module in modules for package in packages.get(module, [])})
-
-
-def list_support_files(language: Language) -> dict[str, Path]:
-    paths = [ROOT / "linclf.py", ROOT / "requirements.txt", *sorted(ROOT.glob("assignment/*.*"))]
-    files = {path.relative_to(ROOT).as_posix(): path for path in paths if path.is_file()}
-    return {"README.md": ROOT / "teacher" / f"start.{language}.md", **files}
-
-
-def write_zip(path: Path, notebook: NotebookNode, files: Files, packages: list[str]) -> None:
-    code_cells = (Cell(c.source, c.id) for c in notebook.cells if c.cell_type == "code")
-    requirements = [*files["requirements.txt"].read_text().splitlines(), *packages]
-    generated_files = {
-        "homework.ipynb": nbformat.writes(notebook),
-        "requirements.txt": "".join(f"{line}\n" for line in requirements),
-        "assignment/lesson_cells.txt": format_lesson_cells(code_cells),
-    }
-    with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in generated_files.items():
-            archive.writestr(name, text)
-        for name in (name for name in files if name not in generated_files):
-            archive.write(files[name], name)
 
 
 def make_handout(

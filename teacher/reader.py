@@ -58,7 +58,7 @@ class PageParser(HTMLParser):
 
 
 def add_missing_headings(text: str) -> str:
-    """Give each Chinese question of format 1 a heading. Two of them had one between them."""
+    """Give each Chinese question of format 1 a heading. That format put two under one."""
     return re.sub(r"(?m)^(## .*\n)?(问题 \d)", lambda line: (line[1] or "## ") + line[2], text)
 
 

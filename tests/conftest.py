@@ -30,7 +30,7 @@ def run_all_job(request, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def run_all_future(run_all_job):
-    """A test requests this name, because every test has the autouse fixture."""
+    """Return the run. A test requests this name, because every test has the autouse fixture."""
     return run_all_job
 
 

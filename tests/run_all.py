@@ -6,12 +6,12 @@ from tools import lesson
 
 
 def select_ignored(directory, names):
-    """A student's data files are copied, but no virtual environment or hidden file."""
+    """Return the hidden files, or all of a virtual environment. Data files are copied."""
     return names if "pyvenv.cfg" in names else [name for name in names if name.startswith(".")]
 
 
 def run_saved_notebook(directory):
-    """The run uses a copy, so that it changes none of the student's files."""
+    """Run a copy, so that it changes none of the student's files."""
     shutil.copytree(
         lesson.ROOT, directory, ignore=select_ignored, copy_function=shutil.copy, dirs_exist_ok=True
     )

@@ -46,7 +46,7 @@ def run_benchmark[Result](
     """Return each one's median seconds per call, and its result. One call is a warm-up."""
     results = [candidate() for candidate in candidates]
     gc.collect()
-    gc.freeze()  # Or one candidate may pay for a collection of every imported library.
+    gc.freeze()  # Otherwise one candidate may pay for collecting every imported library.
     times: list[list[float]] = [[] for _ in candidates]
     for _ in range(repeats):
         for candidate, durations in zip(candidates, times):
@@ -80,7 +80,7 @@ def run_process(code: str) -> Array:
 def benchmark_processes(
     work: str, data: tuple[Array, Array], ours: str, peer: str, goal: float | None, tolerance: float
 ) -> None:
-    """Each candidate's code finds X and y loaded, and must set w and b."""
+    """Time each candidate's code as a script. It finds X and y loaded, and must set w and b."""
     X, y = data
     with tempfile.TemporaryDirectory() as directory:
         path = str(Path(directory, "data.npy"))
@@ -128,7 +128,7 @@ w, b = model.coef_[0], model.intercept_[0]"""
 
 
 def benchmark_scripts() -> None:
-    """The call that students make: train(X, y)."""
+    """Time whole scripts with the call that students make: train(X, y)."""
     ours = "import linclf; model = linclf.train(X, y); w, b = model.w, model.b"
     peer = "from tools.peers import fit_sklearn_default; w, b = fit_sklearn_default(X, y)"
     small = [(100, 2), (1_000, 8), (3_300, 13), (3_000, 100)]
@@ -182,7 +182,7 @@ def benchmark_long_runs() -> None:
 
 
 def benchmark_scaling() -> None:
-    """Ten times the work. The ratio is the small job's time over the large job's."""
+    """Time ten times the work. The ratio is the small job's time over the large job's."""
     small, large = make_noisy_data(5_000, 20), make_noisy_data(50_000, 20)
     for what, data, epochs in [("rows", large, 5), ("epochs", small, 50)]:
         candidates = (
@@ -221,7 +221,7 @@ def plot_with_one_scatter(X: Array, y: Array, peer: LogisticRegression, ax: Axes
 
 
 def plot_with_two_scatters(X: Array, y: Array, peer: LogisticRegression, ax: Axes) -> None:
-    """With one color for each scatter, matplotlib renders the markers much faster."""
+    """Draw a scatter for each class. With one color, matplotlib renders it much faster."""
     DecisionBoundaryDisplay.from_estimator(peer, X, response_method="predict_proba", ax=ax)
     for label, marker in enumerate("os"):
         ax.scatter(*X[y == label].T, marker=marker)
@@ -285,7 +285,7 @@ def write_class_reports(directory: Path, seeds: range) -> None:
 
 
 def benchmark_marking() -> None:
-    """The peer runs one notebook in each repeat, and its time is multiplied by the class's size."""
+    """Time mark.py. The peer runs one notebook, and its time is multiplied by the class's size."""
     for student_count, goal in [(20, None), (200, 30)]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             directory = Path(name)

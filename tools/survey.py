@@ -1,4 +1,4 @@
-"""Measure train(X, y) on ill-conditioned and on small data: python tools/survey.py [first seed]
+"""Measure train(X, y) on hard and on small data: python tools/survey.py [first seed]
 
 It needs the `dev` extra.
 """
@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import linclf
 from tools.oracles import compute_log_loss
 from tools.peers import compute_sklearn_minimum_loss, fit_sklearn_default
-from tools.synthetic_data import make_ill_conditioned_data
+from tools.synthetic_data import make_ill_conditioned_data, make_noisy_data
 
 type Dataset = tuple[np.ndarray, np.ndarray]
 
@@ -52,12 +52,16 @@ def load_real_datasets() -> Iterator[Dataset]:
 
 
 def load_feature_pairs() -> Iterator[Dataset]:
-    """These are almost linearly separable, so that a small sample often has no minimum."""
+    """Yield almost linearly separable tables, so that a small sample often has no minimum."""
     cancer, wine, iris = datasets.load_breast_cancer(), datasets.load_wine(), datasets.load_iris()
     for pair in [(0, 1), (0, 4), (20, 27), (22, 24)]:
         yield cancer.data[:, pair], cancer.target
     yield wine.data[:, (0, 9)], wine.target == 1
     yield iris.data[50:, 2:], iris.target[50:] == 2
+
+
+def split_rows(row_count: int, training_count: int, seed: int) -> list[np.ndarray]:
+    return np.split(np.random.default_rng(seed).permutation(row_count), [training_count])
 
 
 def survey_small_samples(
@@ -66,7 +70,7 @@ def survey_small_samples(
     """Compare the held-out loss with that of scikit-learn's default."""
     ratios: dict[str, list[float]] = {status: [] for status in STATUSES}
     for (X, y), row_count, seed in itertools.product(tables, row_counts, seeds):
-        training, test = np.split(np.random.default_rng(seed).permutation(len(y)), [row_count])
+        training, test = split_rows(len(y), row_count, seed)
         if len(set(y[training])) == 2:
             model = linclf.train(X[training], y[training])
             peer_parameters = fit_sklearn_default(X[training], y[training])
@@ -78,6 +82,34 @@ def survey_small_samples(
             print(f"{len(values)} {status}: median {np.median(values):.2f}, max {max(values):.2f}")
 
 
+def load_rare_class_datasets() -> Iterator[Dataset]:
+    """Yield tables in which about a tenth of the rows are positive."""
+    digits, diabetes = datasets.load_digits(), datasets.load_diabetes()
+    for digit in (3, 8):
+        yield digits.data, digits.target == digit
+    yield diabetes.data, diabetes.target > 250
+    for feature_count in (100, 1_000):
+        yield make_noisy_data(2_000, feature_count, bias=-3.4)
+
+
+def survey_rare_classes(seeds: range) -> None:
+    """Compare the held-out accuracy with scikit-learn's default, and with the majority class."""
+    accuracies = []
+    for (X, y), row_count, seed in itertools.product(
+        load_rare_class_datasets(), (20, 50, 100, 200), seeds
+    ):
+        training, test = split_rows(len(y), row_count, seed)
+        if len(set(y[training])) == 2:
+            ours = linclf.train(X[training], y[training])
+            peer = linclf.Model(*fit_sklearn_default(X[training], y[training]))
+            scores = [model.accuracy(X[test], y[test]) for model in (ours, peer)]
+            accuracies.append([*scores, 1 - y[test].mean()])
+    our_scores, peer_scores, baselines = np.transpose(accuracies)
+    print(f"A rare class, {len(accuracies)} samples. Held-out accuracy: {our_scores.mean():.1%}")
+    print(f"scikit-learn's default: {peer_scores.mean():.1%}; baseline: {baselines.mean():.1%}")
+    print(f"{np.sum(our_scores < peer_scores - 0.05)} are over 5 points behind scikit-learn")
+
+
 if __name__ == "__main__":
     first_seed = int(sys.argv[1]) if sys.argv[1:] else 0
     seeds = range(first_seed, first_seed + 300)
@@ -85,3 +117,4 @@ if __name__ == "__main__":
     survey_small_samples("15 or 20 rows", load_real_datasets(), (15, 20), seeds[:25])
     survey_small_samples("30 to 100 rows", load_real_datasets(), (30, 60, 100), seeds[:10])
     survey_small_samples("Two features", load_feature_pairs(), (15, 24, 40), seeds[:25])
+    survey_rare_classes(seeds[:10])

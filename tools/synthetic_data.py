@@ -39,7 +39,7 @@ def make_ill_conditioned_data(seed: int) -> tuple[Array, Array, Array]:
         X[rng.integers(row_count), rng.integers(feature_count)] = rng.choice([-999, 99_999, 1e9])
     X, y = X[y.argsort()], np.sort(y)
     transformed = X + rng.choice([0, 1e3, 1e6])
-    if abs(X).max() < 1e4:  # Or rounding would remove the differences between columns.
+    if abs(X).max() < 1e4:  # Otherwise rounding would remove the differences between columns.
         transformed += X[:, :1] * rng.choice([0, 1, 100])
     if rng.random() < 0.3:
         transformed = np.column_stack([transformed, transformed[:, -1]])

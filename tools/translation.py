@@ -16,7 +16,7 @@ TRIMMED_LINE = re.compile(r"\S(.*\S)?")
 
 
 def read_phrases() -> dict[str, str]:
-    """Each paragraph is an English line and its translation. A single line stays in English."""
+    """Return the translation of each English line. A line that has none stays in English."""
     paragraphs = PHRASES_PATH.read_text().strip().split("\n\n")[1:]
     return {lines[0]: lines[-1] for lines in map(str.splitlines, paragraphs)}
 
@@ -46,7 +46,7 @@ def find_phrases(code: str) -> list[str]:
 
 
 def is_prose(phrase: str) -> bool:
-    """A word with a space or a capital is prose. A single word, such as "stable", is a name."""
+    """Return whether words have a space or a capital. A word such as "stable" is a name."""
     words = re.sub(r"\{[^{}]*\}|\\.", "", phrase)
     return bool(re.search(r"[A-Z][a-z]|[a-z]{2}\S* | \S*[a-z]{2}", words))
 
@@ -58,7 +58,7 @@ def translate_code(code: str, phrases: dict[str, str]) -> str:
 
 
 def is_text_cell(cell: NotebookNode) -> bool:
-    """Text cells are translated whole. The report is the only code cell among them."""
+    """Return whether the cell is translated whole, as Markdown cells and the report are."""
     return bool(cell.cell_type == "markdown" or cell.id == "report")
 
 

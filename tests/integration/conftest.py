@@ -8,7 +8,7 @@ from tools import lesson
 
 @pytest.fixture
 def skip_rendering(monkeypatch):
-    """Figures are built but not rasterized, which is most of their time."""
+    """Build figures but skip rasterizing, which is most of their time."""
     monkeypatch.setattr(plt.Figure, "draw", lambda *args: None)
     monkeypatch.setattr(plt.Figure, "savefig", lambda *args, **options: None)
 

@@ -132,6 +132,20 @@ def test_the_whole_lesson_is_the_same_with_other_correct_functions(form, outputs
             assert get_contents(cell.outputs) == get_contents(outputs["stored"][cell.id]), cell.id
 
 
+@pytest.mark.parametrize("first_id", ["part-2", "part-3"])
+def test_parts_2_and_3_need_only_the_first_cell(first_id, outputs, tmp_path):
+    assert "Run Selected Cell and All Below" in lesson.get_source(STORED, first_id)
+    notebook = lesson.read_notebook()
+    notebook.cells = [notebook.cells[1], *lesson.get_cells_between(notebook, first_id, "glossary")]
+    for cell in lesson.execute_notebook(notebook, tmp_path).cells:
+        if cell.id == "slopes":
+            assert [output.ename for output in cell.outputs] == ["NameError"]
+        elif cell.id in SOURCES:  # Part 1 sets the fonts, so a figure's pixels can differ.
+            pair = cell.outputs, outputs["stored"][cell.id]
+            actual, expected = ([o.get("text", o.output_type) for o in side] for side in pair)
+            assert actual == expected, cell.id
+
+
 def test_the_animation_pauses_on_its_last_frame(outputs):
     gif = base64.b64decode(outputs["stored"]["animation"][0].data["image/gif"])
     animation = Image.open(io.BytesIO(gif))

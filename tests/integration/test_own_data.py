@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from pytest import approx
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
 
 import linclf
 from tools import lesson
@@ -40,8 +39,8 @@ def definitions():
 def show_data(definitions, namespace, capsys):
     namespace.update(definitions)
 
-    def show(*args):
-        namespace["show_my_data"](*args)
+    def show(*args, **options):
+        namespace["show_my_data"](*args, **options)
         return capsys.readouterr().out
 
     return show
@@ -76,7 +75,8 @@ def test_any_table(table, show_data):
 
 def test_a_far_point_has_each_value_named_also_as_a_pandas_row(show_data):
     table = pd.DataFrame({"age": [20, 40, 60, 80], "salary": [95, 20, 70, 30]})
-    for point in ([6, 999], pd.Series({"salary": 999, "age": 6})):
+    row = pd.DataFrame({"salary": [999], "label": ["a"], "age": [6]})
+    for point in ([6, 999], pd.Series({"salary": 999, "age": 6}), row, row.iloc[0]):
         output = show_data(table, list("abab"), point)
         assert re.search(
             r"age = 6,.* 20 to 80.\n.*salary = 999,.*\nYour point \[6.0, 999.0", output
@@ -102,12 +102,69 @@ def test_invalid_input_gives_one_line_and_no_result(args, message, show_data, ca
 def test_row_numbers_are_rejected_by_name(name, options, show_data, capsys):
     pd.DataFrame({"noise": X[:, 0], "label": np.sort(y)}).to_csv("a.csv", **options)
     table = pd.read_csv("a.csv")
-    with pytest.raises(ValueError, match=f"Column '{name}' of X only counts the rows"):
+    with pytest.raises(ValueError, match=f"Column '{name}' of X looks like an ID or a row number"):
         show_data(table.drop(columns="label"), table["label"], [1, 1])
     assert capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize("first_row", ["34.6,-7.8e1,0", "0.5,0.5,0", "6, 148,1"])
+IDENTIFIER_NAMES = "ID|id|Id|User ID|user_id|PassengerId|userID|用户ID|index|Index|序号|学生学号"
+FEATURE_NAMES = "paid|Paid|PAID|valid|acid|uric acid|ID cards|width|idle|mass index|Unnamed: 3|年龄"
+
+
+@pytest.mark.parametrize("name", f"{IDENTIFIER_NAMES}|{FEATURE_NAMES}".split("|"))
+def test_distinct_integers_are_rejected_only_under_an_identifiers_name(name, show_data):
+    table = pd.DataFrame({"x": [1, 3, 2, 5, 4, 9], name: [104, 230, 101, 777, 350, 512]})
+    args = list("aabbab"), [2, 300]
+    if name in IDENTIFIER_NAMES.split("|"):
+        with pytest.raises(ValueError, match=f"Column '{name}' .*check_columns=False"):
+            show_data(table, *args)
+        assert "Your point" in show_data(table, *args, check_columns=False)
+        table[name] //= 100  # With repeats, it identifies no row.
+    assert "Your point" in show_data(table, *args)
+
+
+@pytest.mark.parametrize(
+    "label_name, labels, is_rejected",
+    [
+        ("passed", [0, 1], False),
+        ("2024", [0, 1], False),
+        ("result", ["no", "yes"], False),
+        ("2", [0.0, 1.0], False),
+        (None, [0, 1], True),
+        ("1", [0.0, 1.0], True),
+        ("-1.000", [-1, 1], True),
+        (" yes", ["no", "yes"], True),
+    ],
+)
+def test_years_as_column_names(label_name, labels, is_rejected, show_data):
+    table = pd.DataFrame({"2022": [1, 3, 2, 5], "2023": [4, 2, 6, 7]})
+    args = table, pd.Series(labels * 2, name=label_name), [2, 3]
+    if is_rejected:
+        with pytest.raises(ValueError, match="'2022', '2023'.*header=None.*check_columns=False"):
+            show_data(*args)
+    assert "Your point" in show_data(*args, check_columns=not is_rejected)
+
+
+def test_a_point_that_lacks_a_column_is_not_matched_by_position(show_data):
+    table = pd.DataFrame({"age": [20, 40, 60, 80], "salary": [95, 20, 70, 30]})
+    with pytest.raises(ValueError, match=r"point must have the model's columns.*\['salary'\]"):
+        show_data(table, list("abab"), pd.DataFrame({"age": [30], "income": [50]}))
+
+
+@pytest.mark.parametrize(
+    "column, hint",
+    [
+        (["Paris", "Rome", "Paris", None], "pd.get_dummies"),
+        (["1", "?", "3", "4"], "remove that row"),
+        ([1, None, 3, 4], "remove that row"),
+    ],
+)
+def test_only_a_column_of_text_points_to_get_dummies(column, hint, show_data):
+    with pytest.raises(ValueError, match=f"column 'city'.*{hint}.$"):
+        show_data(pd.DataFrame({"age": [20, 40, 60, 80], "city": column}), list("abab"), [1, 1])
+
+
+@pytest.mark.parametrize("first_row", ["34.6,-7.8e1,0", "0.5,0.5,0", "6, 148,1", "1,1,1"])
 def test_a_forgotten_header_option_is_rejected(first_row, show_data):
     Path("a.csv").write_text(f"{first_row}\n1,5,0\n2,3,0\n7,8,1\n9,6,1")
     table = pd.read_csv("a.csv")
@@ -152,6 +209,7 @@ def test_each_fold_is_held_out_once_and_is_stratified(show_data, namespace, monk
     assert [np.sum(fold % 5 == 0) for fold in folds] == [2] * 5
 
 
+@pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")  # Where there is no minimum.
 @pytest.mark.parametrize(
     "x, labels, point, status",
     [
@@ -162,7 +220,7 @@ def test_each_fold_is_held_out_once_and_is_stratified(show_data, namespace, monk
 )
 def test_scikit_learn_matches_only_when_the_lesson_says(x, labels, point, status, namespace):
     text, model = lesson.get_source(STORED, "scikit-learn"), linclf.train(x, labels)
-    namespace.update(X_hours=x, y_hours=labels, LogisticRegression=LogisticRegression)
+    namespace.update(X_hours=x, y_hours=labels)
     exec(EXAMPLE.findall(text)[1], namespace)
     peer_probability = namespace["peer"].predict_proba([[point]])[0, 1]
     assert status in repr(model) and f'"{status}"' in text
@@ -171,8 +229,16 @@ def test_scikit_learn_matches_only_when_the_lesson_says(x, labels, point, status
     )
 
 
+def test_the_lines_for_scikit_learn_converge_on_features_of_unlike_scales(namespace):
+    rows, labels = make_noisy_data(700, 8)
+    rows = (rows + 4) * [3, 30, 20, 15, 115, 8, 0.3, 12]
+    code = EXAMPLE.findall(lesson.get_source(STORED, "scikit-learn"))[1]
+    namespace.update(X_hours=rows, y_hours=labels)
+    exec(code.replace("(-1, 1)", "(-1, 8)"), namespace)
+    assert namespace["peer"].coef_[0] == approx(linclf.train(rows, labels).w, abs=1e-6)
+
+
 def test_scikit_learn_prints_the_weights_of_the_hours_table(show_data, namespace, capsys):
-    namespace["LogisticRegression"] = LogisticRegression
     exec(EXAMPLE.findall(lesson.get_source(STORED, "scikit-learn"))[1], namespace)
     parameters = [float(number) for number in re.findall(r"[-\d.]+", capsys.readouterr().out)]
     assert parameters == approx(namespace["hours_model"].history[-1], abs=5e-6)

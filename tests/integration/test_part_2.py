@@ -7,13 +7,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 import linclf
 from assignment.program import Cell
 from tests.solutions import replace_bodies
 from tools import lesson
 from tools.oracles import compute_log_loss, compute_minimum_loss, run_textbook_sgd
+from tools.synthetic_data import make_noisy_data
 from tools.translation import EXAMPLE, get_text_cells
 
 STORED = lesson.read_notebook()
@@ -65,7 +66,9 @@ def test_why_it_was_slow(part):
 
 
 def test_centring_is_the_main_fix(part):
-    assert_prose_contains("Centring is the main fix", "a loss of 0.62, hardly better than the 0.69")
+    assert_prose_contains(
+        "Here centring is the main fix", "a loss of 0.62, hardly better than the 0.69"
+    )
     published, zero, scaled, centred, standardized = part.epoch_counts.values()
     assert published > 2_000 > zero > scaled > centred == standardized == 1
     model = linclf.train(X20, y20, rate=0.01, epochs=1, shuffle=False)
@@ -74,6 +77,17 @@ def test_centring_is_the_main_fix(part):
     X = X20 - X20.mean(axis=0)
     parameters = run_textbook_sgd(X, y20, 0.01, 1, [0, 0, 0])
     assert compute_log_loss(X, y20, *parameters) == approx(0.005, abs=5e-4)
+
+
+def test_scaling_is_the_main_fix_for_unlike_scales():
+    assert_prose_contains("Scaling matters more if the features have unlike scales")
+    X, y = make_noisy_data(400, 2)
+    X = X * [10, 34_000] + [38, 70_000]  # Ages and salaries.
+    centred_loss, scaled_loss = (
+        linclf.train(features, y, rate=0.01, epochs=50, standardize=False).loss(features, y)
+        for features in (X - X.mean(axis=0), X / X.std(axis=0))
+    )
+    assert scaled_loss < compute_minimum_loss(X, y) + 0.05 and centred_loss > 100
 
 
 def test_only_the_standardized_feature_converges(part):
@@ -161,3 +175,10 @@ def test_the_penalty_is_lambda_over_m_and_alpha_over_m(part, temporary_cwd, caps
     parameters = namespace["chip_model"].history[-1]
     assert parameters == approx([*peer.coef_[0], *peer.intercept_], abs=1e-4)
     assert capsys.readouterr().out == f"{peer.score(namespace['X_chips'], y):.1%}\n"
+
+
+def test_the_alpha_of_sgd_classifier_is_the_penalty(part):
+    assert_prose_contains("The `alpha` of `SGDClassifier` is the penalty itself")
+    X, y = make_noisy_data(100, 2)
+    peer = SGDClassifier("log_loss", alpha=0.3, max_iter=2_000, tol=None, random_state=0).fit(X, y)
+    assert peer.coef_[0] == approx(part.fit_batch(X, y, penalty=0.3).w, abs=0.005)

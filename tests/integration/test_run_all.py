@@ -3,7 +3,9 @@
 from tools import lesson
 
 
-def test_every_cell_runs_and_every_check_passes(run_all_future):
-    notebook = run_all_future.result()  # This raises the error of a cell or of a %check.
+def test_every_cell_runs_and_the_programs_checks_pass(run_all_future):
+    notebook = (
+        run_all_future.result()
+    )  # It raises any error of a cell with no raises-exception tag.
     cells = [cell for cell in lesson.get_code_cells(notebook) if cell.source.strip()]
     assert cells and all(cell.execution_count for cell in cells)

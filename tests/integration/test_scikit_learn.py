@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn import datasets
 from sklearn.linear_model import SGDClassifier
 
-from linclf import train
+from linclf import Model, train
 from tools.oracles import compute_log_loss
 from tools.peers import compute_sklearn_minimum_loss, fit_sklearn_default
 from tools.synthetic_data import make_ill_conditioned_data, make_noisy_data
@@ -27,6 +27,14 @@ def test_few_rows_do_as_well_on_new_rows_as_scikit_learn(rows, features):
         train(*training_set).loss(*test_set)
         < compute_log_loss(*test_set, *fit_sklearn_default(*training_set)) + 0.05
     )
+
+
+@pytest.mark.parametrize("row_count, feature_count", [(200, 1_000), (50, 100)])
+def test_a_rare_class_with_many_features_is_as_accurate_as_scikit_learn(row_count, feature_count):
+    X, y = make_noisy_data(2_000, feature_count, bias=-3.4)
+    training_set, test_set = (X[:row_count], y[:row_count]), (X[row_count:], y[row_count:])
+    peer = Model(*fit_sklearn_default(*training_set))
+    assert train(*training_set).accuracy(*test_set) > peer.accuracy(*test_set) - 0.02
 
 
 def test_a_constant_rate_matches_scikit_learn():

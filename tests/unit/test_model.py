@@ -100,3 +100,12 @@ def test_data_is_a_new_array_and_a_seed_repeats_it():
     assert example_data()[0][0, 0] == 23.56666375
     assert (make_clusters(seed=1)[0] == make_clusters(seed=1)[0]).all()
     assert (make_clusters()[0] != make_clusters()[0]).all()
+
+
+@pytest.mark.parametrize("excess_loss, has_advice", [(0.09, False), (0.11, True)])
+def test_a_loss_more_than_a_tenth_above_the_baselines_gets_advice(excess_loss, has_advice):
+    y, baseline_loss = np.array([0, 0, 0, 1]), -0.75 * np.log(0.75) - 0.25 * np.log(0.25)
+    logit = -np.log(np.expm1(baseline_loss + excess_loss))  # It gives each sample that loss.
+    model = train(2 * y - 1, y, rate=1e-12, epochs=1, start=(logit, 0))
+    assert model.loss(2 * y - 1, y) == approx(baseline_loss + excess_loss)
+    assert ("worse than the baseline" in repr(model)) == has_advice

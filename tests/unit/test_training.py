@@ -9,6 +9,7 @@ from pytest import approx
 
 from linclf import example_data, train
 from tools.oracles import (
+    compute_log_loss,
     compute_minimum_loss,
     run_textbook_sgd,
 )
@@ -103,9 +104,11 @@ def test_a_rate_or_epochs_means_sgd_only(options):
 @pytest.mark.parametrize("seed, is_refined", [(59, False), (55, True)])
 def test_newtons_method_needs_a_summed_loss_above_three_for_each_feature_past_two(seed, is_refined):
     X, y = make_noisy_data(60, 10, seed)
-    sgd = train(X, y, epochs=50)
-    assert sgd.loss(X, y) * 60 == approx(24.5 if is_refined else 23.5, abs=0.5)
-    expected = compute_minimum_loss(X, y) if is_refined else sgd.loss(X, y)
+    X_std, start = (X - X.mean(axis=0)) / X.std(axis=0), [0] * 10 + [np.log(y.sum() / sum(1 - y))]
+    parameters = run_textbook_sgd(X_std, y, 0.3 / 20, 50, start, np.random.default_rng(0))
+    sgd_loss = compute_log_loss(X_std, y, *parameters)
+    assert sgd_loss * 60 == approx(24.5 if is_refined else 23.5, abs=0.5)
+    expected = compute_minimum_loss(X, y) if is_refined else sgd_loss
     assert train(X, y).loss(X, y) == approx(expected, abs=1e-9)
     assert ("converged" in repr(train(X, y))) == is_refined
 
@@ -153,6 +156,13 @@ def test_few_rows_per_feature_still_generalize():
 def test_a_constant_column_gets_weight_zero(column):
     X, y = example_data()
     assert train(np.column_stack([X, column]), y).w[2] == 0
+
+
+def test_only_the_automatic_defaults_start_at_the_log_odds():
+    X, y = make_noisy_data(40, 2)[0], [0, 0, 0, 1] * 10
+    assert train(X, y).history[0] == approx([0, 0, np.log(1 / 3)])
+    for model in (train(X, y, epochs=5), train(X, y, rate=0.1), train(X, [0, 1] * 20)):
+        assert model.history[0].tolist() == [0, 0, 0]
 
 
 def test_only_constant_columns_give_the_positive_rate():

@@ -62,31 +62,57 @@ def test_a_query_outside_the_training_set_is_noted(capsys):
     assert note.startswith("Note: query has x1 = 55, outside")
 
 
-@pytest.mark.parametrize(
-    "column, is_rejected",
-    [
-        (range(17), True),
-        (range(1001, 1009), True),
-        (range(20, 0, -1), True),
-        (np.random.default_rng(0).permutation(30), True),
-        ([n for n in range(40) if n % 7], True),
-        ([*range(50), *range(100, 150)], True),
-        (range(7), False),
-        (range(0, 200, 10), False),
-        (np.arange(20) + 0.5, False),
-        ([*range(19), 18], False),
-        ([1, 2, 3, 4, 5, 6, 7, 10, 20], True),
-        ([1, 2, 3, 4, 5, 6, 10, 20], False),
-    ],
-)
-def test_a_feature_that_only_counts_the_rows(column, is_rejected):
+ROW_NUMBERS = [
+    range(15),
+    range(1, 18),
+    range(1, 500),
+    np.arange(30.0),
+    [n for n in range(1, 200) if n % 20],
+    [*range(50), *range(100, 150)],
+    [*range(10), 15, *range(16, 25), 30],  # 18 of its 20 steps are 1.
+]
+REAL_FEATURES = [
+    range(1, 11),
+    range(14),
+    range(2, 30),
+    range(2015, 2025),
+    range(1990, 2025),
+    [21, 18, 25, 19, 23, 20, 22, 24],
+    range(20, 0, -1),
+    np.random.default_rng(0).permutation(30),
+    range(0, 200, 10),
+    [*range(19), 18],
+    [*range(19), 19.5],
+    [*range(12), *range(12)],
+    [*range(10), 15, *range(16, 24), 30, 40],  # 17 of its 20 steps are 1.
+]
+
+
+@pytest.mark.parametrize("column", ROW_NUMBERS)
+def test_row_numbers_are_rejected_beside_another_feature(column):
     table = np.column_stack([np.sin(column), column])
+    with pytest.raises(UserError, match="Column 1 of X .* row number.*check_columns=False"):
+        validate_features(table)
+    assert validate_features(table, check_columns=False).tolist() == table.tolist()
     assert validate_features(list(column)).shape == (len(table), 1)  # Alone, it is the question.
-    if is_rejected:
-        with pytest.raises(UserError, match="Column 1 of X only counts the rows"):
-            validate_features(table)
-    else:
-        assert validate_features(table).tolist() == table.tolist()
+    with pytest.raises(UserError, match="Feature x2 only counts the rows.*delete the line"):
+        validate_training_set({"X_train": table, "y_train": np.arange(len(table)) % 2})
+
+
+@pytest.mark.parametrize("column", REAL_FEATURES)
+def test_a_real_feature_with_distinct_integers_is_accepted(column):
+    table = np.column_stack([np.sin(column), column])
+    assert validate_features(table).tolist() == table.tolist()
+    validate_training_set({"X_train": table, "y_train": np.arange(len(table)) % 2})
+
+
+def test_row_numbers_are_found_after_a_test_set_was_taken_from_them():
+    table = np.column_stack([np.arange(1, 41), np.sin(np.arange(40))])
+    training_set, test_set = np.delete(table, np.s_[::3], axis=0), table[::-3]
+    with pytest.raises(UserError, match="Feature x1 only counts the rows"):
+        validate_training_set(
+            {"X_train": training_set, "y_train": np.arange(26) % 2, "X_test": test_set}
+        )
 
 
 def test_every_value_out_of_range_is_noted(capsys):
