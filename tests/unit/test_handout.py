@@ -28,6 +28,12 @@ DEFAULT_STUBS = ["probability", "loss", "step"]
 REPORT = "%%hand_in\nT\nName: \n[results]\n## A\nWhy?\nAnswer: \n\n## B\nHow?\n{}\n## P\n[program]"
 
 
+@pytest.fixture(autouse=True)
+def hide_editions(monkeypatch):
+    """Keep the tests independent of the editions, which a student may have edited."""
+    monkeypatch.setattr(handout, "EDITIONS", [])
+
+
 @pytest.fixture
 def notebook():
     return lesson.read_notebook(VERSION_PATH)
