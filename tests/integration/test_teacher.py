@@ -18,7 +18,7 @@ import linclf
 from assignment.errors import UserError
 from assignment.program import Cell
 from teacher import trial
-from teacher.handout import EDITIONS, build_notebook
+from teacher.handout import build_notebook
 from teacher.task import read_task
 from tests.solutions import CORRECT_FORMS, replace_bodies
 from tests.student import Student
@@ -42,7 +42,7 @@ def run_command(name, *args):
 def make_handout(*args):
     run = run_command("handout", *args)
     assert (run.returncode, run.stderr) == (0, "")
-    assert ("the lesson does not have" in run.stdout) == (args[0] not in EDITIONS)
+    assert "def draw_points" not in run.stdout  # The lesson has that line.
     with zipfile.ZipFile("handout.zip") as archive:
         archive.extractall("student")
     return lesson.read_notebook("student/homework.ipynb")
