@@ -36,10 +36,9 @@ def is_row_number_column(column: np.ndarray) -> bool:
 def is_header_a_sample(X: ArrayLike, y: ArrayLike | None) -> bool:
     """Return whether the names of X and y look like a row of the table."""
     names, y_names = _get_feature_names(X), _get_feature_names(y)
-    # header=None gives integer names.
-    if not names or any(
-        isinstance(n, Integral) or not NUMERIC_NAME.fullmatch(str(n)) for n in names
-    ):
+    has_integer_names = any(isinstance(name, Integral) for name in names)  # From header=None.
+    has_numeric_names = all(NUMERIC_NAME.fullmatch(str(name)) for name in names)
+    if not names or has_integer_names or not has_numeric_names:
         return False
     if not y_names:
         return True
