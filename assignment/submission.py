@@ -98,9 +98,8 @@ def find_issue(result: ScriptResult, recording: Recording, namespace: Namespace)
         return messages.SCRIPT_FAILED.format(**values)
     notebook_values = serialize_values(namespace, result.values)
     for name, program_value in result.values.items():
-        if not is_same_value(
-            json.loads(notebook_values.get(name, "null")), json.loads(program_value)
-        ):
+        notebook_value = json.loads(notebook_values.get(name, "null"))
+        if not is_same_value(notebook_value, json.loads(program_value)):
             return messages.VALUE_DIFFERS.format(
                 name=name,
                 notebook_value=truncate_start(notebook_values.get(name, "None")),

@@ -1,20 +1,17 @@
 """Find a student's answers, by comparing their report's text with the teacher's."""
 
-import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from assignment import report
 from assignment.report import ANSWER_LABEL, HEADING_LINE, PLACEHOLDER_LINE, SECTION_START
 
-ANSWER_START = re.compile(f"(?im)(?={ANSWER_LABEL.pattern.removeprefix('(?im)')})")
-
 
 @dataclass(frozen=True)
 class StudentText:
-    answers: list[str] = field(default_factory=list)
-    other_text: str = ""
-    issues: list[str] = field(default_factory=list)  # Why an answer may be in another column.
+    answers: list[str]
+    other_text: str
+    issues: list[str]  # Why an answer may be in another column.
 
 
 def normalize_spaces(line: str) -> str:
@@ -82,7 +79,7 @@ class Template:
                 answers.append(report.remove_answer_label(added_text))
             else:
                 other_parts.append(added_text)
-        return StudentText(answers, "\n".join(filter(None, other_parts)))
+        return StudentText(answers, "\n".join(filter(None, other_parts)), issues=[])
 
     def split_at_headings(self, text: str) -> list[str]:
         """Return the text under each of the teacher's headings, or "" for one that is missing."""
@@ -102,16 +99,16 @@ class Template:
         blocks = report.split_blocks(text)
         lacks_answers = sum(block.kind == "answer" for block in blocks) < self.question_count
         line_counts = count_lines(self.text)
-        answers, other_parts = [], []
+        answers: list[str] = []
+        other_parts = []
         for block in blocks:
             added_text = remove_lines(block.text, line_counts)
             if block.kind != "answer":
                 other_parts.append(added_text)
             elif lacks_answers:  # A deleted heading leaves two answers in one section.
-                answers += ANSWER_START.split(added_text)[1:]
+                answers += map(str.strip, ANSWER_LABEL.split(added_text)[1:])
             else:
-                answers.append(added_text)
-        answers = list(map(report.remove_answer_label, answers))
+                answers.append(report.remove_answer_label(added_text))
         return StudentText(answers, "\n".join(filter(None, other_parts)), self.check_labels(text))
 
     def check_labels(self, text: str) -> list[str]:

@@ -62,11 +62,12 @@ def flag_duplicates(
 ) -> None:
     """Name up to three files that have one of a report's values, but another owner."""
     files_by_value: dict[Hashable, dict[Hashable, str]] = defaultdict(dict)
-    for report in reports:
-        for value in get_values_by_issue(report).values():
+    report_values = [(report, get_values_by_issue(report)) for report in reports]
+    for report, values_by_issue in report_values:
+        for value in values_by_issue.values():
             files_by_value[value].setdefault(get_owner(report), report.file_name)
-    for report in reports:
-        for issue, value in get_values_by_issue(report).items():
+    for report, values_by_issue in report_values:
+        for issue, value in values_by_issue.items():
             files = islice(files_by_value[value].items(), 4)
             if duplicates := [name for owner, name in files if owner != get_owner(report)]:
                 report.issues.append(f"{issue} {', '.join(sorted(duplicates)[:3])}")
