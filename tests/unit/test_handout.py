@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from assignment.errors import UserError
 from assignment.program import Cell
-from teacher import handout
+from teacher import archive, handout
 from teacher.disclosure import compute_checksum
 from teacher.redaction import (
     blank_report,
@@ -48,8 +48,8 @@ def make_handout(monkeypatch):
         nbformat.write(notebook, "mine.ipynb")
         Path("out.zip").unlink(missing_ok=True)
         handout.make_handout(Path("mine.ipynb"), data_paths, stub_names, Path("out.zip"))
-        with zipfile.ZipFile("out.zip") as archive:
-            archive.extractall("out")
+        with zipfile.ZipFile("out.zip") as zip_file:
+            zip_file.extractall("out")
         return lesson.read_notebook("out/homework.ipynb")
 
     return make
@@ -306,6 +306,14 @@ def test_the_zip_has_the_package_and_a_data_file_keeps_its_directory(notebook, m
     }
     assert {path.name for path in Path("out").iterdir()} == expected
     assert Path("out/data/a.csv").read_text() == "1" and Path("out/assignment/magics.py").is_file()
+
+
+def test_a_teachers_note_in_the_assignment_directory_is_no_support_file(tmp_path, monkeypatch):
+    lesson.copy_modules(tmp_path)
+    Path("assignment/answers.txt").write_text("SECRET")
+    monkeypatch.setattr(archive, "ROOT", tmp_path)
+    names = archive.list_support_files("en")
+    assert "assignment/lesson_cells.txt" in names and "assignment/answers.txt" not in names
 
 
 def test_an_existing_file_is_not_overwritten():
