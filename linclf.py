@@ -9,6 +9,7 @@
 import dataclasses
 import functools
 import math
+import re
 import reprlib
 import sys
 import time
@@ -607,11 +608,18 @@ def _validate_floats(name: str, data: object) -> Array:
         value = reprlib.repr(cells.item(row, column))
         names = _get_feature_names(data)
         location = f"row {row}, column {repr(names[column]) if names else column} (0-based)"
-        hint = "Fix or remove that row."
-        if isinstance(cells.item(row, column), str) and np.isnan(numbers[:, column]).all():
-            hint = "That column has no numbers. If it is a category, encode it with pd.get_dummies."
+        hint = _make_value_hint(cells.item(row, column), cells[:, column])
         raise ValueError(f"{name} must be numeric and finite; got {value} at {location}. {hint}")
     return floats
+
+
+def _make_value_hint(value: object, column: Array) -> str:
+    """Return how to fix a value that is not a finite number. Text with a digit is no category."""
+    if isinstance(value, str) and re.search(r"\d", value):
+        return "Write each number in that column like 1200.5, with no comma or unit."
+    if isinstance(value, str) and not re.search(r"\d", "".join(map(str, column))):
+        return "That column has no numbers. If it is a category, encode it with pd.get_dummies."
+    return "Fix or remove that row."
 
 
 def _convert_to_array(name: str, data: object) -> Array:

@@ -3,7 +3,7 @@
 import functools
 
 from IPython.core.getipython import get_ipython
-from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 from IPython.display import display
 
 from assignment import messages, submission
@@ -26,7 +26,12 @@ class Extension:
 
     def record_cell(self, info: ExecutionInfo) -> None:
         """Record a cell before it runs. IPython's history omits one with a magic and "paste"."""
-        self.recording.record(info.raw_cell or "", info.cell_id)
+        if info.store_history:  # False for an editor's own requests, such as completions.
+            self.recording.record(info.raw_cell or "", info.cell_id)
+
+    def record_error(self, result: ExecutionResult | None) -> None:
+        if result and result.info and result.info.store_history:
+            self.recording.current_cell.error = result.error_before_exec or result.error_in_exec
 
     def check(self, line: str) -> None:
         """%check NAME: test the function NAME, or validate the `settings` or the `data`."""
@@ -60,6 +65,7 @@ class Extension:
 def install_extension(shell: InteractiveShell) -> Extension:
     extension = Extension(shell)
     shell.events.register("pre_run_cell", extension.record_cell)
+    shell.events.register("post_run_cell", extension.record_error)
     shell.register_magic_function(extension.check, "line", "check")
     shell.register_magic_function(extension.hand_in, "cell", "hand_in")
     return extension
@@ -72,5 +78,4 @@ def initialize(language: Language = "en") -> None:
         raise RuntimeError("assignment.initialize must run in Jupyter or IPython.")
     messages.Message.language = language
     install_extension(shell).recording.clear()
-    shell.colors = "nocolor"  # Pygments 3.0 turns the colors in a traceback into literal text.
     display({"text/html": LINE_WRAP_STYLE, "text/plain": ""}, raw=True)

@@ -40,8 +40,8 @@ WRONG_FEATURE_COUNT = Message(
     "X_train 应有两个特征，现在的形状是 {shape}。",
 )
 CONSTANT_FEATURE = Message(
-    "Each feature of X_train must vary, and have no missing values; got standard deviations {std}.",
-    "X_train 每个特征的取值不能全都相同，也不能缺失；现在的标准差是 {std}。",
+    "Each feature of X_train must vary, and have no missing values; got {low} to {high}.",
+    "X_train 每个特征的取值不能全都相同，也不能缺失；现在最小是 {low}，最大是 {high}。",
 )
 WRONG_LABELS = Message(
     "y_train must have the labels 0 and 1, and no others; got {labels}.",
@@ -148,14 +148,12 @@ INTERRUPTED = Message(
     "运行被中断，没有生成报告。请重新运行这个单元格。",
 )
 CELLS_OMITTED = Message(
-    "Your program and your report leave out the cells that start with these lines:\n"
-    "{first_lines}\n"
-    'To include a cell, give it a first line such as "# Your program: my part 2", with a title '
-    "of its own. Then restart, and run up to here.",
-    "以下面各行开头的单元格，不在你的程序和报告里：\n"
-    "{first_lines}\n"
-    "要包含某个单元格，请在它的开头加一行“# 你的程序：我的第 2 段”，标题不能与别的重复。"
-    "然后重启内核，运行到这里。",
+    "Your report leaves out the cells that start with these lines:\n{first_lines}\n"
+    "Scratch work may stay out, and settings belong in 1.1. If a cell must be handed in, give it "
+    'a first line "# Your program: ...", with a title of its own. Then restart and run up to here.',
+    "以下面各行开头的单元格，不在你的报告里：\n{first_lines}\n"
+    "草稿不必放进报告，设置请写在 1.1 节。如果某个单元格必须提交，请在它的开头加一行"
+    "“# 你的程序：……”，标题不能与别的重复。然后重启内核，运行到这里。",
 )
 MISSING_NAME = Message(
     'Type your name after "Name:", above the first heading. Then run this cell again.',
@@ -175,12 +173,18 @@ DEFINED_OUTSIDE = Message(
 )
 FIX_FUNCTION = Message("Fix {name}.", "请改正 {name}。")
 SCRIPT_FAILED = Message(
-    "Your program, run alone, fails or draws no figure.\n{traceback}\n{contents}\n"
+    "Your program, run alone, fails.\n{traceback}\n{contents}\n"
     'It has only the cells with a line "# Your program", so keep your imports in those. '
     "It cannot ask for input().\nFix it.",
-    "你的程序单独运行时出错了，或者没有画出图。\n{traceback}\n{contents}\n"
+    "你的程序单独运行时出错了。\n{traceback}\n{contents}\n"
     "程序只包含带有“# 你的程序”这一行的单元格，import 也要写在这些单元格里。"
     "程序里不能用 input()。\n请改正。",
+)
+NO_FIGURE = Message(
+    "The cells of your program did not all run, or its plots were removed.\n{contents}\n"
+    "If you removed the plots, put them back. Click this cell.",
+    "程序的单元格没有全部运行，或者画图的代码被删掉了。\n{contents}\n"
+    "如果删过画图的代码，请先恢复。请点击这个单元格。",
 )
 TOO_MUCH_OUTPUT = Message(
     "Your program prints more than {lines:,} lines or {megabytes:g} MB. "
@@ -214,16 +218,22 @@ WRITE_FAILED = Message(
     "无法写入文件：{error}\n请在其他程序中关闭它，或把笔记本移到你自己的文件夹。",
 )
 WRITTEN = Message(
-    "Written from your cells as they were last run. An edit that you did not run is missing.\n"
-    "Open my_homework.html, and read it before you hand it in. It is in {directory}",
-    "已按各单元格最后一次运行时的内容生成报告。改了却没有运行的内容不在其中。\n"
-    "请打开 my_homework.html，通读后再提交。它所在的文件夹是 {directory}",
+    "Written from your cells as they were last run. After you edit or delete a cell, restart and "
+    "run up to here. Open my_homework.html, and read it before you hand it in.\n"
+    "If it is already open, close it and reopen it. It is in {directory}",
+    "已按各单元格最后一次运行时的内容生成报告。修改或删除单元格之后，要重启内核并运行到这里。\n"
+    "请打开 my_homework.html，通读后再提交。如果它已经打开，请关闭后重新打开。它位于 {directory}",
 )
 FILES_MOVED = Message(
     "Your earlier {names} moved to {directory}",
     "原有的 {names} 已移到 {directory}",
 )
 EMPTY_FIELDS = Message("Still empty: {fields}", "还没有填写：{fields}")
+BARE_LABELS = Message(
+    'Nothing directly follows "Answer:" under: {headings}\n'
+    "That is fine if your answer is elsewhere under that question.",
+    "这些标题下的“答：”后面没有紧跟内容：{headings}\n如果答案写在该题下面的其他位置，就没有关系。",
+)
 SEED_DIFFERS = Message(
     "Your seed is {seed}, which is not your student number {number}. "
     "If your teacher asks for that seed, set it in 1.1, and hand in again.",
@@ -233,10 +243,9 @@ SEED_DIFFERS = Message(
 PROGRAM_CONTENTS = Message("The cells of your program: {titles}", "程序包含的单元格：{titles}")
 DUPLICATE_TITLE = Message(
     'Only the last "{title}" that you ran is used, because each title counts once.\n'
-    "If you copied that cell, delete the copy, or its title line. "
-    "Then restart, and run up to here.",
+    "Delete a copy, or give each cell its own title. Then restart and run up to here.",
     "同一个标题只算一次，所以“{title}”只采用了最后运行的一个。\n"
-    "如果你复制过这个单元格，请删掉副本，或者删掉副本的标题行。然后重启内核，运行到这里。",
+    "请删掉副本，或者给每个单元格起不同的标题。然后重启内核，运行到这里。",
 )
 AUTHOR_COMMENT = Message("# Name: {name}\n", "# 姓名：{name}\n")
 FIGURE_ALT_TEXT = Message("picture", "图")

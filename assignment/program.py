@@ -1,6 +1,7 @@
 """The syntax of a student's program: which cells belong to it, and in what order."""
 
 import ast
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -15,19 +16,24 @@ TRANSPARENT_MAGIC = re.compile(r"(?m)\A\s*%%(?:time|capture)\b.*|^([\w, \t]*=[ \
 # IPython turns each % or ! line into a call of get_ipython().
 MAGIC_CALL = re.compile(r"(?m)^.*get_ipython\(\)\..*\n?")
 CHECK_CALL = re.compile(r"(?m)^\s*get_ipython\(\)\.run_line_magic\('check', '(\w+)")
-LESSON_CELLS_PATH = Path(__file__).with_name("lesson_cells.txt")
+CHECKSUMS_PATH = Path(__file__).with_name("cell_checksums.txt")
+
+
+def compute_checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 class Cell:
     """A code cell. Its `code` is plain Python, and only a cell of the program has a `title`."""
 
-    def __init__(self, source: str, cell_id: str | None = None) -> None:
+    def __init__(self, source: str) -> None:
         self.source = source
-        self.id = cell_id
+        self.error: BaseException | None = None  # What its execution raised.
         transformed = TRANSPARENT_MAGIC.sub(r"\1", source)
         with suppress(SyntaxError):  # Running the code reports it.
             transformed = TransformerManager().transform_cell(transformed)
         self.code = MAGIC_CALL.sub("", transformed).strip()
+        self.checksum = compute_checksum(" ".join(self.code.split()))
         self.checked_names: list[str] = CHECK_CALL.findall(transformed)
         title = TITLE.search(self.code)
         self.title = title[1].strip() if title else ""
@@ -50,14 +56,10 @@ class Cell:
         return self.source.strip().partition("\n")[0].strip()
 
 
-def format_lesson_cells(cells: Iterable[Cell]) -> str:
-    """Return the text of lesson_cells.txt: the id and first line of each cell with no title.
-
-    An id survives an edit, but not every editor sends it. So either one identifies a cell.
-    """
-    other_cells = (cell for cell in cells if not cell.title and cell.parse().body)
-    keys = (key for cell in other_cells for key in (cell.id, cell.get_first_line()))
-    return "".join(f"{key}\n" for key in dict.fromkeys(keys))
+def format_checksums(cells: Iterable[Cell]) -> str:
+    """Return the text of cell_checksums.txt, which identifies the cells that students are given."""
+    checksums = {cell.checksum for cell in cells if not cell.title}
+    return "".join(f"{checksum}\n" for checksum in sorted(checksums))
 
 
 class Recording:
@@ -73,7 +75,7 @@ class Recording:
 
     def record(self, source: str, cell_id: str | None = None) -> None:
         """Add an execution. With no cell_id from the editor, each one counts as another cell."""
-        self.current_cell = Cell(source, cell_id)
+        self.current_cell = Cell(source)
         self.cells[cell_id or len(self.cells)] = self.current_cell
         self.latest_by_title.pop(self.current_cell.title, None)
         self.latest_by_title[self.current_cell.title] = self.current_cell
@@ -97,14 +99,14 @@ class Recording:
         latest_order = [title for title in self.latest_by_title if title in titles]
         return bool(titles) and latest_order == titles and self.cleared_titles <= set(titles)
 
-    def find_added_cells(self) -> list[Cell]:
-        """Return the cells with code that are neither the program's nor the lesson's own."""
-        lesson_keys = set(LESSON_CELLS_PATH.read_text(encoding="utf-8").splitlines())
-        return [
-            cell
-            for cell in self.get_other_cells()
-            if cell.parse().body and lesson_keys.isdisjoint([cell.id, cell.get_first_line()])
-        ]
+    def find_first_error(self) -> BaseException | None:
+        return next((cell.error for cell in self.get_program_cells() if cell.error), None)
+
+    def find_omitted_cells(self) -> list[Cell]:
+        """Return the cells outside the program whose code the student added or changed."""
+        given_checksums = CHECKSUMS_PATH.read_text().split()
+        cells_with_code = (cell for cell in self.get_other_cells() if cell.parse().body)
+        return [cell for cell in cells_with_code if cell.checksum not in given_checksums]
 
     def find_duplicate_titles(self) -> list[str]:
         versions = dict.fromkeys((cell.title, cell.code) for cell in self.cells.values())

@@ -52,15 +52,23 @@ def remove_answer_label(answer: str) -> str:
     return "\n".join(map(str.strip, ANSWER_LABEL.split(answer, maxsplit=1))).strip()
 
 
+def get_answers(text: str) -> list[str]:
+    """Return each answer, without its label."""
+    return [remove_answer_label(b.text) for b in split_blocks(text) if b.kind == "answer"]
+
+
 def find_empty_fields(text: str) -> list[str]:
-    """Return the label of each empty field in the header, and the heading of each empty answer."""
-    fields = EMPTY_FIELD.findall(ANSWER_LABEL.sub("", get_header(text)))
-    heading = text.partition("\n")[0]
-    for block in split_blocks(text):
-        heading = [heading, *HEADING_LINE.findall(block.text)][-1]
-        if block.kind == "answer" and not remove_answer_label(block.text):
-            fields.append(heading.strip())
-    return fields
+    """Return the label of each empty field in the header."""
+    return EMPTY_FIELD.findall(ANSWER_LABEL.sub("", get_header(text)))
+
+
+def find_headings_with_bare_label(text: str) -> list[str]:
+    """Return the heading of each section in which nothing follows an answer's label."""
+    return [
+        section.partition("\n")[0].strip().removeprefix("##").strip()
+        for section in SECTION_START.split(text)
+        if not all(get_answers(section))
+    ]
 
 
 def get_header(text: str) -> str:

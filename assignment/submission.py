@@ -25,8 +25,10 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     program = author + "".join(f"\n{cell.code}\n" for cell in recording.get_program_cells())
     try:
         reject_outside_definitions(recording)
+        if not isinstance(recording.find_first_error(), UserError | None):  # %check is run again.
+            raise UserError(messages.OUT_OF_DATE.format())
         result = run_script(program, find_checked_names(recording))
-        if issue := find_issue(result, recording, namespace):
+        if issue := find_run_issue(result, recording, namespace):
             raise UserError(issue if recording.is_up_to_date() else messages.OUT_OF_DATE.format())
         seed, listing = result.values.get("seed", "None"), program.replace("\n\n\n", "\n\n")
         page = render_report(text, seed, result.output, result.figures, listing).encode()
@@ -54,7 +56,7 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
 
 def describe_omitted_cells(recording: Recording) -> Iterator[str]:
     """Yield a note for the student's cells that have no title, and for each duplicate title."""
-    if cells := recording.find_added_cells():
+    if cells := recording.find_omitted_cells():
         first_lines = dict.fromkeys(f"    {cell.get_first_line()}" for cell in cells)
         yield messages.CELLS_OMITTED.format(first_lines="\n".join(first_lines))
     for title in recording.find_duplicate_titles():
@@ -89,13 +91,15 @@ def find_checked_names(recording: Recording) -> list[str]:
     return [name for name in CHECKS if any(name in cell.checked_names for cell in cells)]
 
 
-def find_issue(result: ScriptResult, recording: Recording, namespace: Namespace) -> str:
+def find_run_issue(result: ScriptResult, recording: Recording, namespace: Namespace) -> str:
     """Return why this run of the program cannot go into a report, or ""."""
     if result.error:
         return result.error
-    if result.has_failed or not result.figures:
-        values = {"traceback": result.traceback, "contents": format_contents(recording)}
-        return messages.SCRIPT_FAILED.format(**values)
+    contents = format_contents(recording)
+    if result.has_failed:
+        return messages.SCRIPT_FAILED.format(traceback=result.traceback, contents=contents)
+    if not result.figures:
+        return messages.NO_FIGURE.format(contents=contents)
     notebook_values = serialize_values(namespace, result.values)
     for name, program_value in result.values.items():
         notebook_value = json.loads(notebook_values.get(name, "null"))
@@ -138,6 +142,8 @@ def make_notes(text: str, result: ScriptResult) -> Iterator[str]:
     """Yield what may cost marks, but does not prevent a report."""
     if fields := report.find_empty_fields(text):
         yield messages.EMPTY_FIELDS.format(fields=" | ".join(fields))
+    if headings := report.find_headings_with_bare_label(text):
+        yield messages.BARE_LABELS.format(headings=" | ".join(headings))
     number, seed = report.get_student_number(text), result.values.get("seed")
     if seed and report.convert_to_seed(number) not in ("", seed):
         yield messages.SEED_DIFFERS.format(seed=seed, number=number)

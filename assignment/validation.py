@@ -2,7 +2,7 @@
 
 import reprlib
 import textwrap
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from assignment import messages
 from assignment.columns import is_header_a_sample, is_identifier_column, is_row_number_column
 from assignment.errors import UserError
-from linclf import _get_feature_names, _select_features
+from linclf import _format_feature_names, _get_feature_names, _select_features
 
 type Namespace = Mapping[str, object]
 
@@ -63,26 +63,26 @@ def validate_training_set(namespace: Namespace) -> None:
     X, y = np.asarray(namespace.get("X_train")), np.asarray(namespace.get("y_train"))
     if X.shape[1:] != (2,):
         raise UserError(messages.WRONG_FEATURE_COUNT.format(shape=X.shape))
-    if not X.std(axis=0).min() > 0:
-        raise UserError(messages.CONSTANT_FEATURE.format(std=X.std(axis=0).round(3)))
+    lows, highs = X.min(axis=0), X.max(axis=0)
+    if not np.all(lows < highs):  # A constant's standard deviation can be above 0, by rounding.
+        raise UserError(messages.CONSTANT_FEATURE.format(low=lows, high=highs))
     labels = np.unique(y).tolist()
     if labels != [0, 1]:
         raise UserError(messages.WRONG_LABELS.format(labels=reprlib.repr(labels)))
     X_test = np.asarray(namespace.get("X_test"))
     table = np.concatenate([X, X_test]) if X_test.shape[1:] == (2,) else X
-    for name, training_column, column in zip(["x1", "x2"], X.T, table.T):
+    for name, training_column, column in zip(list_column_names(X), X.T, table.T):
         # The test rows leave gaps in the training set, so the rule applies to both together.
         if np.all(np.diff(training_column) > 0) and is_row_number_column(np.unique(column)):
             raise UserError(messages.ROW_NUMBERS_IN_TRAINING_SET.format(column=name))
     if is_query(namespace.get("query")):
-        print_out_of_range("query", np.array(namespace["query"], ndmin=2), X, ["x1", "x2"])
+        print_out_of_range("query", np.array(namespace["query"], ndmin=2), X)
 
 
-def print_out_of_range(
-    name: str, points: np.ndarray, X: np.ndarray, feature_names: Sequence[Hashable]
-) -> None:
+def print_out_of_range(name: str, points: np.ndarray, X: ArrayLike) -> None:
     """Print a note for each value of the points that is outside its feature's range in X."""
-    lows, highs = X.min(axis=0), X.max(axis=0)
+    samples, feature_names = convert_to_samples(X), list_column_names(X)
+    lows, highs = samples.min(axis=0), samples.max(axis=0)
     for point in points:
         for feature, value, low, high in zip(feature_names, point, lows, highs):
             if not low <= value <= high:
@@ -92,6 +92,11 @@ def print_out_of_range(
 
 def convert_to_samples(X: ArrayLike) -> np.ndarray:
     return np.column_stack([np.array(X, dtype=float)])
+
+
+def list_column_names(X: ArrayLike) -> list[str]:
+    """Return the names that a printed model gives to the columns of X."""
+    return _format_feature_names(_get_feature_names(X), convert_to_samples(X).shape[1])
 
 
 def validate_features(
@@ -110,20 +115,18 @@ def validate_features(
 
 def validate_point(point: ArrayLike, X: ArrayLike) -> np.ndarray:
     """Return one or more points as a 2-D array. Note each value that is outside the range of X."""
-    samples = convert_to_samples(X)
-    feature_count = samples.shape[1]
-    names = list(_get_feature_names(X)) or [f"x{j + 1}" for j in range(feature_count)]
-    listed_names = textwrap.shorten(", ".join(map(str, names)), 300, placeholder=" ...")
-    requirement = messages.POINT_REQUIREMENT.format(count=feature_count, names=listed_names)
+    names = list_column_names(X)
+    listed_names = textwrap.shorten(", ".join(names), 300, placeholder=" ...")
+    requirement = messages.POINT_REQUIREMENT.format(count=len(names), names=listed_names)
     error = make_value_error("point", requirement, point)
     values = _select_features(point, _get_feature_names(X), "point")
     try:
         points = np.asarray_chkfinite(np.array(values, dtype=float, ndmin=2))
     except TypeError, ValueError:
         raise error from None
-    if feature_count == 1:
+    if len(names) == 1:
         points = points.reshape(-1, 1)
-    if points.shape[1:] != (feature_count,) or points.size == 0:
+    if points.shape[1:] != (len(names),) or points.size == 0:
         raise error
-    print_out_of_range("point", points, samples, names)
+    print_out_of_range("point", points, X)
     return points

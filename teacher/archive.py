@@ -10,11 +10,11 @@ import nbformat
 from nbformat import NotebookNode
 
 from assignment.messages import Language
-from assignment.program import LESSON_CELLS_PATH, Cell, format_lesson_cells
+from assignment.program import CHECKSUMS_PATH, Cell, format_checksums
 from teacher.files import Files, get_module_names
 
 ROOT = Path(__file__).resolve().parent.parent
-LESSON_CELLS_NAME = f"assignment/{LESSON_CELLS_PATH.name}"
+CHECKSUMS_NAME = f"assignment/{CHECKSUMS_PATH.name}"
 INSTALLED_MODULES = {"numpy", "matplotlib", "IPython", "PIL"}  # By the lesson's requirements.txt.
 
 
@@ -38,19 +38,19 @@ def find_extra_packages(notebook: NotebookNode, files: Files) -> list[str]:
 
 
 def list_support_files(language: Language) -> dict[str, Path]:
-    paths = [ROOT / "linclf.py", ROOT / "requirements.txt", ROOT / LESSON_CELLS_NAME]
+    paths = [ROOT / "linclf.py", ROOT / "requirements.txt", ROOT / CHECKSUMS_NAME]
     paths += sorted(ROOT.glob("assignment/*.py"))
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
     return {"README.md": ROOT / "teacher" / f"start.{language}.md", **files}
 
 
 def write_zip(path: Path, notebook: NotebookNode, files: Files, packages: list[str]) -> None:
-    code_cells = (Cell(c.source, c.id) for c in notebook.cells if c.cell_type == "code")
+    code_cells = (Cell(c.source) for c in notebook.cells if c.cell_type == "code")
     requirements = [*files["requirements.txt"].read_text().splitlines(), *packages]
     generated_files = {
         "homework.ipynb": nbformat.writes(notebook),
         "requirements.txt": "".join(f"{line}\n" for line in requirements),
-        LESSON_CELLS_NAME: format_lesson_cells(code_cells),
+        CHECKSUMS_NAME: format_checksums(code_cells),
     }
     with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
         for name, text in generated_files.items():

@@ -1,22 +1,19 @@
 """Tell the teacher what a handout has that the lesson does not, and what it lacks."""
 
-import hashlib
 import re
 from collections.abc import Container, Iterable, Iterator
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
+from assignment.program import compute_checksum
+
 IMAGE = re.compile(r"""(?i)(?:!\[[^\]]*\]\(<?|<img\b[^>]*\bsrc=["']?)([^"'>)]+)""")
-
-
-def compute_checksum(cell: NotebookNode) -> str:
-    return hashlib.sha256(cell.source.encode()).hexdigest()[:12]
 
 
 def is_unedited(cell: NotebookNode) -> bool:
     """Return whether a cell of the lesson is as released, and has none of the teacher's text."""
-    return bool(cell.metadata.get("checksum") == compute_checksum(cell))
+    return bool(cell.metadata.get("checksum") == compute_checksum(cell.source))
 
 
 def describe_added_lines(

@@ -79,13 +79,13 @@ def find_report_issues(text: str) -> Iterator[str]:
             section = report.ANSWER_LABEL.sub("", report.HEADING_LINE.sub("", section))
         yield from find_answer_like_lines(section)
     for section, next_section in pairwise([*report.SECTION_START.split(text), ""]):
-        blocks = report.split_blocks(section)
-        answer = "".join(report.remove_answer_label(b.text) for b in blocks if b.kind == "answer")
+        answer = "".join(report.get_answers(section))
         for line in filter(report.ANSWER_LABEL.match, answer.splitlines()):
             yield f'"{line.strip()}" is a second answer under one heading. Give each a ## heading.'
         heading, _, body = next_section.partition("\n")
         is_plain_text = all(block.kind == "text" for block in report.split_blocks(body))
-        if answer and blocks[-1].kind == "answer" and body.strip() and is_plain_text:
+        is_answer_last = report.split_blocks(section)[-1].kind == "answer"
+        if answer and is_answer_last and body.strip() and is_plain_text:
             yield (
                 f'"{heading.strip()}" has no "Answer:" line, so it may be part of your answer '
                 "above it. Put all of that answer between <!-- and -->, or delete it."

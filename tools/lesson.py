@@ -10,7 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from assignment.program import LESSON_CELLS_PATH, Cell, Recording, format_lesson_cells
+from assignment.program import CHECKSUMS_PATH, Cell, Recording, format_checksums
 
 ROOT = Path(__file__).resolve().parent.parent
 ENGLISH_PATH = ROOT / "linear_classifier.ipynb"
@@ -60,10 +60,10 @@ def get_code_between(notebook: NotebookNode, start_id: str, stop_id: str) -> str
     return "\n".join(Cell(cell.source).code for cell in cells)
 
 
-def list_lesson_cells(*notebooks: NotebookNode) -> str:
-    """Return the text of assignment/lesson_cells.txt. The first cell is never in a recording."""
-    cells = (cell for notebook in notebooks for cell in get_code_cells(notebook)[1:])
-    return format_lesson_cells(Cell(cell.source, cell.id) for cell in cells)
+def list_checksums(*notebooks: NotebookNode) -> str:
+    """Return the text of assignment/cell_checksums.txt."""
+    cells = (cell for notebook in notebooks for cell in get_code_cells(notebook))
+    return format_checksums(Cell(cell.source) for cell in cells)
 
 
 def make_settings(**overrides: object) -> str:
@@ -98,7 +98,7 @@ def fill_report(
 def copy_modules(directory: Path) -> None:
     """Copy the modules that a notebook imports into its directory."""
     (directory / "assignment").mkdir(exist_ok=True)
-    for path in [ROOT / "linclf.py", *ROOT.glob("assignment/*.py"), LESSON_CELLS_PATH]:
+    for path in [ROOT / "linclf.py", *ROOT.glob("assignment/*.py"), CHECKSUMS_PATH]:
         shutil.copy(path, directory / path.relative_to(ROOT))
 
 

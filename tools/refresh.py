@@ -12,8 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from assignment.program import LESSON_CELLS_PATH
-from teacher.disclosure import compute_checksum
+from assignment.program import CHECKSUMS_PATH, compute_checksum
 from tools import lesson
 from tools.translation import build_chinese_edition, find_untranslated
 
@@ -24,7 +23,7 @@ def refresh_outputs(notebook: NotebookNode, path: Path) -> None:
     for cell in lesson.get_tagged_cells(notebook, "sliders"):
         cell.outputs = []  # With no kernel, a widget shows an error.
     for cell in notebook.cells:
-        cell.metadata.checksum = compute_checksum(cell)
+        cell.metadata.checksum = compute_checksum(cell.source)
     notebook.metadata.pop("widgets", None)  # Stored widget state breaks GitHub's preview.
     nbformat.write(notebook, path)
 
@@ -33,7 +32,7 @@ if __name__ == "__main__":
     english = lesson.read_notebook()
     chinese = lesson.read_notebook(lesson.CHINESE_PATH)
     chinese = build_chinese_edition(english, chinese, translated_ids=sys.argv[1:])
-    LESSON_CELLS_PATH.write_text(lesson.list_lesson_cells(english, chinese))
+    CHECKSUMS_PATH.write_text(lesson.list_checksums(english, chinese))
     refresh_outputs(english, lesson.ENGLISH_PATH)
     refresh_outputs(chinese, lesson.CHINESE_PATH)
     sys.exit("\n".join(find_untranslated(english, chinese)) or None)

@@ -1,7 +1,6 @@
 """Build the Chinese edition: text from its cells with the same ids, and code from phrases.txt."""
 
 import copy
-import hashlib
 import io
 import re
 import tokenize
@@ -9,6 +8,8 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 
 from nbformat import NotebookNode
+
+from assignment.program import compute_checksum
 
 PHRASES_PATH = Path(__file__).with_name("phrases.txt")
 EXAMPLE = re.compile(r"(?s)(?<=```python\n).*?(?=```\n|```\Z)")
@@ -75,7 +76,7 @@ def collect_code(notebook: NotebookNode) -> list[str]:
 
 
 def hash_prose(cell: NotebookNode) -> str:
-    return hashlib.sha256(EXAMPLE.sub("", cell.source).encode()).hexdigest()[:12]
+    return compute_checksum(EXAMPLE.sub("", cell.source))
 
 
 def build_chinese_edition(

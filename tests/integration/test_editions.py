@@ -6,7 +6,7 @@ import re
 import nbformat
 import pytest
 
-from assignment.program import LESSON_CELLS_PATH, Cell
+from assignment.program import CHECKSUMS_PATH, Cell
 from teacher.disclosure import is_unedited
 from tools import lesson
 from tools.translation import (
@@ -29,7 +29,7 @@ def test_everything_is_translated_and_the_stored_edition_is_the_generated_one():
 
 
 def test_the_list_of_the_lessons_own_cells_is_current():
-    assert LESSON_CELLS_PATH.read_text() == lesson.list_lesson_cells(ENGLISH, CHINESE)
+    assert CHECKSUMS_PATH.read_text() == lesson.list_checksums(ENGLISH, CHINESE)
 
 
 def test_each_cell_has_its_checksum(edition):

@@ -87,6 +87,23 @@ def test_scratch_variables_and_a_star_import_give_a_report():
     assert "\n\nWritten" in student.run_cell(REPORT)
 
 
+def test_a_paper_example_that_joins_the_program_changes_no_result():
+    cells = make_cells()
+    start_student(cells).run_cell(REPORT)
+    expected = re.findall(".*accuracy: .*%|For .55.*", read_page_text())
+    index = cells.index(lesson.get_source(STORED, "answering"))
+    cells.insert(index, "# Your program: on paper\nw, b = np.array([2, -1]), -1")
+    start_student(cells).run_cell(REPORT)
+    assert "on paper" in read_page_text() and len(expected) >= 3
+    assert re.findall(".*accuracy: .*%|For .55.*", read_page_text()) == expected
+
+
+@pytest.mark.parametrize("cell_count", [2, 11])
+def test_only_the_first_cells_were_run(cell_count):
+    message = start_student(make_cells()[:cell_count]).run_cell(REPORT)
+    assert re.match("(?s)No report.*did not all run.*Restart Kernel", message)
+
+
 def test_only_the_second_half_of_a_split_cell_is_named(edition):
     notebook = lesson.read_notebook(edition)
     cells = [cell.source for cell in lesson.get_cells_between(notebook, "opening", "report")]
@@ -182,6 +199,12 @@ def test_the_other_rows_of_the_table():
     student = start_student(make_cells()[:5])
     assert "'return' outside function" in student.run_cell(cell.replace("    return", "return"))
     assert student.run_cell(cell.replace("%check", "    %check")) == ""
+    student.run_cells(make_cells()[:7])
+    body = E + "w = w - rate * e * x\nreturn w, b - rate * (probability(w, b, x) - y)"
+    failure = student.run_cell(replace_bodies(lesson.get_source(STORED, "step"), step=body))
+    (w, b), (expected_w, expected_b) = map(eval, re.findall(r"(?m)^It .*? (\(.*)", failure))
+    assert w == expected_w and 0 < abs(b - expected_b) < 0.05
+    assert "the correct `w`, but a slightly wrong `b`" in lesson.get_source(STORED, "model")
     for result, ratio in [("np.log(p).sum()", 3), ("np.log(p + 1e-4).mean()", 0.9997)]:
         body = A + f"p = np.where(y == 1, a, 1 - a)\nreturn -{result}"
         failure = student.run_cell(replace_bodies(cell, loss=body))

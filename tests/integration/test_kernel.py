@@ -82,6 +82,14 @@ def test_a_traceback_has_no_literal_color_codes(outputs):
     assert "fit(X_std, y_train, trial_rate, epochs)" in traceback and "^[" not in traceback
 
 
+def test_a_traceback_is_readable_before_any_cell_has_run(tmp_path):
+    cell = nbformat.v4.new_code_cell(SOURCES["answering"], metadata={"tags": ["raises-exception"]})
+    lesson.execute_notebook(nbformat.v4.new_notebook(cells=[cell]), tmp_path)
+    (error,) = cell.outputs
+    traceback = "\n".join(error.traceback)
+    assert error.ename == "NameError" and "Training accuracy" in traceback and "^[" not in traceback
+
+
 def test_a_student_hands_in_and_errors_outside_the_program_do_not_stop_the_run(outputs):
     edited = dict(outputs["edited"])
     assert [output.ename for output in edited.pop("question-2")] == ["TypeError"]

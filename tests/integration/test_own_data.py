@@ -56,13 +56,12 @@ def parse_confusion_matrix(output, classes):
 def test_any_table(table, show_data):
     output, (rows, labels, point) = show_data(*TABLES[table]), TABLES[table]
     model = linclf.train(rows, labels)
-    values, label, probability = re.search(
-        "Your point (.*): (.*), with probability (.*)", output
-    ).groups()
-    assert eval(values) == np.ravel(point).tolist()
+    names, values = zip(*re.findall(r"(x\d) = ([^,]*)[,.]", re.search("Your point.*", output)[0]))
+    assert list(map(float, values)) == approx(np.ravel(point)) and names[-1] == f"x{len(values)}"
+    positive, a, label = re.search("probability of (.*) is (.*), so it is (.*).", output).groups()
     assert eval(label) == np.ravel(model.predict(point)).tolist()[0]
-    a = np.ravel(model.probability(point))[0]
-    assert float(probability) == approx(a if eval(label) == model.classes[1] else 1 - a, abs=0.005)
+    assert eval(positive) == model.classes[1]
+    assert float(a) == approx(np.ravel(model.probability(point))[0], abs=5e-5)
     counts = parse_confusion_matrix(output, model.classes)
     assert counts.sum() == len(labels)
     assert f"Held-out accuracy: {counts.trace() / len(labels):.1%}" in output
@@ -79,7 +78,7 @@ def test_a_far_point_has_each_value_named_also_as_a_pandas_row(show_data):
     for point in ([6, 999], pd.Series({"salary": 999, "age": 6}), row, row.iloc[0]):
         output = show_data(table, list("abab"), point)
         assert re.search(
-            r"age = 6,.* 20 to 80.\n.*salary = 999,.*\nYour point \[6.0, 999.0", output
+            r"age = 6,.* 20 to 80.\n.*salary = 999,.*\nYour point has age = 6, salary = 999", output
         )
 
 
@@ -157,6 +156,12 @@ def test_a_point_that_lacks_a_column_is_not_matched_by_position(show_data):
         (["Paris", "Rome", "Paris", None], "pd.get_dummies"),
         (["1", "?", "3", "4"], "remove that row"),
         ([1, None, 3, 4], "remove that row"),
+        (["?", "19,000", "20,000", "21,000"], "remove that row"),
+        (["19,000", "20,000", "21,000", "22,000"], "no comma or unit"),
+        (["900", "19,000", "800", "700"], "no comma or unit"),
+        (["1,5", "2,5", "3,5", "4,5"], "no comma or unit"),
+        (["85%", "90%", "70%", "60%"], "no comma or unit"),
+        (["男", "女", "女", "男"], "pd.get_dummies"),
     ],
 )
 def test_only_a_column_of_text_points_to_get_dummies(column, hint, show_data):
@@ -262,7 +267,10 @@ def test_a_mistake_in_the_call_gives_an_error_and_no_stale_result(
         ("1,2,", "no missing labels", ["dropna"]),
         ("?,2,no", "got '?' at row", ["na_values", "dropna"]),
         ("1,2,no ", "exactly 2 classes", ["strip"]),
+        ("1,2,maybe", "exactly 2 classes", ["isin"]),
         ("1,Paris,no", "got 'Paris' at row", ["get_dummies"]),
+        ('"1,5",2,no', "got '1,5' at row", ["decimal"]),
+        ('1,"19,000",no', "got '19,000' at row", ["thousands"]),
     ],
 )
 def test_each_error_in_the_table_and_its_fix(row, symptom, fixes, edition, show_data, namespace):
@@ -274,6 +282,9 @@ def test_each_error_in_the_table_and_its_fix(row, symptom, fixes, edition, show_
     replacements = {
         "dropna": ("show_my_data", "{}; show_my_data"),
         "na_values": ('.csv"', '.csv", {}'),
+        "isin": ("show_my_data", "{}; show_my_data"),
+        "decimal": ('.csv"', '.csv", {}'),
+        "thousands": ('.csv"', '.csv", {}'),
         "strip": ('y=table["bought"]', "{}"),
         "get_dummies": ('X=table[["age", "salary"]]', "{}"),
     }
@@ -282,6 +293,14 @@ def test_each_error_in_the_table_and_its_fix(row, symptom, fixes, edition, show_
         code = re.search(f"`([^`\n]*{fix}[^`\n]*)`", text)[1].replace("city", "salary")
         cell = cell.replace(old, template.format(code))
     exec(cell, namespace)
+    if number := {"decimal": 1.5, "thousands": 19_000}.get(fixes[0]):
+        assert number in namespace["table"].iloc[0].tolist()
+
+
+def test_the_point_is_printed_in_the_order_of_the_dummies(show_data):
+    table = pd.DataFrame({"sex": list("FMFM"), "age": [20, 40, 60, 80], "pay": [5, 2, 7, 3]})
+    output = show_data(pd.get_dummies(table, drop_first=True), list("aabb"), [30, 4, 1])
+    assert output.startswith("Your point has age = 30, pay = 4, sex_M = 1.\nThe probability of 'b'")
 
 
 def test_the_example_that_reads_a_file(show_data, namespace, capsys):
@@ -299,7 +318,7 @@ def test_the_calls_for_other_files(edition, temporary_cwd):
     pd.DataFrame({"a": [0.5], "b": [1]}).to_excel("my_data.xlsx", index=False)
     text = lesson.get_source(lesson.read_notebook(edition), "own-typing")
     calls = re.findall(r"\| `(pd\.read.*)` \|", text)
-    contents = [b"", b"0.5,1\n", b"0.5 \t1\n", "密度,好瓜\n0.5,1\n".encode("gbk")]
+    contents = [b"", b"0.5,1\n", b"0.5 \t1\n", b"a;b\n0.5;1\n", "密度,好瓜\n0.5,1\n".encode("gbk")]
     for call, content in zip(calls, contents, strict=True):
         for name in ("my_data.csv", "my_data.txt"):
             Path(name).write_bytes(content)

@@ -97,6 +97,20 @@ def test_only_the_standardized_feature_converges(part):
     assert part.standard_model.loss(part.x_standard, part.y_map) == approx(minimum, abs=0.002)
 
 
+def test_the_path_bounces_only_if_each_epoch_shuffles_again(part):
+    def count_reversals(model):
+        steps = np.diff(model.history[:, 0])
+        return np.sum(steps[1:] * steps[:-1] < 0)
+
+    assert_prose_contains("shuffles again in each epoch", "it would not bounce", "only slowly")
+    order = np.random.default_rng(0).permutation(100)
+    x, y, start = part.x_raw[order], part.y_map[order], part.raw_model.history[0]
+    options = {"rate": 0.0005, "epochs": 100, "standardize": False, "shuffle": False}
+    shuffled_once = linclf.train(x, y, start=start, **options)
+    assert count_reversals(part.raw_model) > 50 and count_reversals(shuffled_once) == 0
+    assert shuffled_once.loss(x, y) > compute_minimum_loss(x, y) + 0.1
+
+
 def test_the_three_learning_rates(part):
     assert_prose_contains(
         "0.0001 is too small", "0.03 comes close to the minimum, and 10 keeps jump"

@@ -159,13 +159,15 @@ def test_an_unclosed_quote_is_named_with_its_row(rest, run_on_file):
         run_on_file([*ROWS[:40], '1,2,"pass', *rest])
 
 
-def test_the_lines_for_spaces_and_for_labels_in_a_second_file(edition, run_on_file, namespace):
+def test_the_lines_for_other_formats(edition, run_on_file, namespace):
     text = lesson.get_source(lesson.read_notebook(edition), "recipes")
-    spaces_line, second_file_line = re.findall("`(rows = .*?)`", text)
+    commas_line, spaces_line, second_file_line = re.findall("`(rows = .*?)`", text)
     np.savetxt("logistic_y.txt", 2 * y - 1, "%16.7e")
     (numeric_labels,) = re.findall("`labels = (.*?)`", text)
     spaced_rows = ["My title", "", *(row.replace(",", " \t ") for row in ROWS)]
+    comma_rows = ["a;b;c", *(row.replace(",", ";").replace(".", ",") for row in ROWS)]
     cases = [
+        (f'rows = read_rows(name, delimiter=";")\n{commas_line}', comma_rows, '"fail", "pass"'),
         (spaces_line, spaced_rows, '"fail", "pass"'),
         (second_file_line, [f"{x1:16.7e}{x2:16.7e}" for x1, x2 in X], numeric_labels),
     ]
@@ -174,6 +176,15 @@ def test_the_lines_for_spaces_and_for_labels_in_a_second_file(edition, run_on_fi
             rows, labels, recipe=re.sub("rows = .*", line, FILE), encoding="ascii", epochs=1
         )
         assert_clean_table(namespace)
+
+
+def test_few_epochs_are_enough_for_thousands_of_rows(edition, run_on_file, namespace):
+    text = lesson.get_source(lesson.read_notebook(edition), "recipes")
+    epochs = int(re.search(r"`epochs = (\d+)`", text)[1])
+    table = make_noisy_data(2_000, 2)
+    rows = [f"{x1},{x2},{label}" for (x1, x2), label in zip(*table)]
+    run_on_file(rows, "0, 1", epochs=epochs, rate=0.01)
+    assert namespace["losses"][-1] < compute_minimum_loss(*table) + 0.005
 
 
 def test_the_test_rows_are_random_and_from_both_classes(run_on_file, namespace):

@@ -11,9 +11,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from assignment.errors import UserError
-from assignment.program import Cell
+from assignment.program import Cell, compute_checksum
 from teacher import archive, handout
-from teacher.disclosure import compute_checksum
 from teacher.redaction import (
     blank_report,
     find_report_issues,
@@ -228,7 +227,7 @@ def edition_path(notebook, monkeypatch):
     """A lesson that equals the teacher's version before any edit."""
     edition = copy.deepcopy(notebook)
     for cell in edition.cells:
-        cell.metadata.checksum = compute_checksum(cell)
+        cell.metadata.checksum = compute_checksum(cell.source)
     nbformat.write(edition, "lesson.ipynb")
     monkeypatch.setattr(handout, "EDITIONS", [Path("lesson.ipynb")])
     return Path("lesson.ipynb")
@@ -284,7 +283,8 @@ def test_each_imported_package_is_required(code, packages, notebook, make_handou
 def test_the_teachers_cells_are_the_handouts_own(notebook, make_handout):
     insert_cell(notebook, "summary", new_code_cell("print('A demonstration')"))
     make_handout(notebook)
-    assert "print('A demonstration')\n" in Path("out/assignment/lesson_cells.txt").read_text()
+    checksums = Path("out/assignment/cell_checksums.txt").read_text()
+    assert Cell("print('A demonstration')").checksum in checksums
 
 
 def test_an_unknown_function_is_rejected(notebook, make_handout):
@@ -313,7 +313,7 @@ def test_a_teachers_note_in_the_assignment_directory_is_no_support_file(tmp_path
     Path("assignment/answers.txt").write_text("SECRET")
     monkeypatch.setattr(archive, "ROOT", tmp_path)
     names = archive.list_support_files("en")
-    assert "assignment/lesson_cells.txt" in names and "assignment/answers.txt" not in names
+    assert "assignment/cell_checksums.txt" in names and "assignment/answers.txt" not in names
 
 
 def test_an_existing_file_is_not_overwritten():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from assignment import program
 from assignment.program import Cell, Recording
 
 A1, A2, B = "# Your program: a\n1", "# Your program: a\n2", "# Your program: b\n3"
@@ -34,7 +35,7 @@ def test_a_program_cell_is_plain_python(source, code):
 
 
 @pytest.mark.parametrize(
-    "executions, program, duplicates",
+    "executions, expected, duplicates",
     [
         ([(A1, None), (B, None), (A2, None)], [A2, B], ["# Your program: a"]),
         ([(A1, None), (B, None), (A1, None)], [A1, B], []),
@@ -45,11 +46,11 @@ def test_a_program_cell_is_plain_python(source, code):
     ],
     ids=["edited", "repeated", "edited, with ids", "two cells", "renamed", "title removed"],
 )
-def test_the_latest_version_keeps_the_first_position(executions, program, duplicates):
+def test_the_latest_version_keeps_the_first_position(executions, expected, duplicates):
     recording = Recording()
     for source, cell_id in executions:
         recording.record(source, cell_id)
-    assert get_program(recording) == program
+    assert get_program(recording) == expected
     assert recording.find_duplicate_titles() == duplicates
 
 
@@ -87,23 +88,28 @@ def test_the_program_is_up_to_date_after_a_run_from_top_to_bottom(executions, is
     assert recording.is_up_to_date() == is_up_to_date
 
 
+GIVEN = "# Try it\n%check data\nguess = [1, -1]\nprint(guess)"
+
+
 @pytest.mark.parametrize(
-    "source, cell_id, is_added",
+    "source, is_named",
     [
-        ("import math", "1f3a", True),
-        ("import sys\nimport math", None, True),
-        ("import numpy as np", None, True),
-        ("print(a)", "answering", True),
-        ("guess = linclf.Model(w=[1, -1], b=0)\nprint(guess)", None, False),
-        ("guess = linclf.Model(w=[3, 2], b=1)", "guess", False),
-        ("def my_line():\n    return [1, 1], -100", None, False),
-        ("%pip install pandas", "1f3a", False),
-        ("# A note", "1f3a", False),
-        ("%%hand_in\nimport math", "1f3a", False),
-        (A1, "1f3a", False),
+        ("import math", True),
+        (GIVEN + "\nprint(2)", True),
+        (GIVEN.replace("-1", "-2"), True),
+        ("# Write your code here\nx = 1", True),
+        (GIVEN, False),
+        (GIVEN.replace("\n", " \r\n") + "\n\n", False),
+        (GIVEN.replace("%check data\n", ""), False),
+        ("# Write your code here", False),
+        ("%pip install pandas", False),
+        ("# A note", False),
+        ("%%hand_in\nimport math", False),
+        (A1, False),
     ],
 )
-def test_which_cells_a_student_added(source, cell_id, is_added):
-    recording = Recording()
-    recording.record(source, cell_id)
-    assert bool(recording.find_added_cells()) == is_added
+def test_a_cell_is_named_unless_its_code_is_as_given(source, is_named, tmp_path, monkeypatch):
+    path = tmp_path / "checksums"
+    path.write_text(program.format_checksums(map(Cell, [GIVEN, "# Write your code here"])))
+    monkeypatch.setattr(program, "CHECKSUMS_PATH", path)
+    assert bool(Recording([source]).find_omitted_cells()) == is_named

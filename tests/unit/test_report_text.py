@@ -23,9 +23,8 @@ ANSWER_CASES = [
 
 @pytest.mark.parametrize("text, answers", ANSWER_CASES)
 def test_an_answer_runs_to_the_next_heading_or_placeholder(text, answers):
-    blocks = report.split_blocks(text)
-    assert [report.remove_answer_label(b.text) for b in blocks if b.kind == "answer"] == answers
-    assert "".join(block.text for block in blocks) == text
+    assert report.get_answers(text) == answers
+    assert "".join(block.text for block in report.split_blocks(text)) == text
 
 
 @pytest.mark.parametrize("text, answers", ANSWER_CASES)
@@ -37,7 +36,8 @@ def test_the_page_highlights_the_same_answers(text, answers):
 
 def test_empty_fields_are_named():
     text = "Title\nName: Li\n学号：\n## A\nAnswer: \n\n## B\nAnswer: b\n## C\n答：\n[program]"
-    assert report.find_empty_fields(text) == ["学号", "A", "C"]
+    assert report.find_empty_fields(text) == ["学号"]
+    assert report.find_headings_with_bare_label(text) == ["A", "C"]
 
 
 @pytest.mark.parametrize(

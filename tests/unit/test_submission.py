@@ -59,7 +59,8 @@ def assert_rejected(student, cause, report=REPORT):
 def test_a_complete_report_has_no_notes(addition, student):
     report = REPORT.replace("number: 7", f"number: 7{addition}")
     written, location, *rest = student.run_cell(report.replace("two", "two\n## 心得")).splitlines()
-    assert written.startswith("Written") and location.endswith(str(Path.cwd()))
+    assert written.startswith("Written") and "delete a cell, restart" in written
+    assert "reopen it" in location and location.endswith(str(Path.cwd()))
     assert rest == [
         "",
         "checked ['step']",
@@ -98,13 +99,22 @@ def test_the_message_first_names_each_added_cell(outcome, name, student):
     note, rest = student.run_cell(REPORT.replace("Li", name)).split("\n\n", maxsplit=1)
     _, *first_lines, hint = note.splitlines()
     assert first_lines == ["    import math", "    print(x)"] and "# Your program" in hint
+    assert hint.startswith("Scratch work may stay out, and settings belong in 1.1.")
     assert rest.startswith(outcome)
+
+
+@pytest.mark.parametrize("code", ["def _complete(): pass\n_complete()", "1 / 0"])
+def test_an_editors_own_request_is_not_recorded(code, student):
+    student.shell.run_cell(code, store_history=False)
+    assert student.run_cell(REPORT).startswith("Written")
 
 
 def test_a_copied_cell_is_named_even_if_it_prevents_a_report(student):
     student.run_cell(SETTINGS.replace("0.01", "0.5"), cell_id="copy")
     student.run_cell("losses = [0.7]")
-    assert_rejected(student, 'the settings" that you ran.*delete the copy, or its title line')
+    assert_rejected(
+        student, 'the settings" that you ran.*Delete a copy, or give each cell its own title'
+    )
 
 
 @pytest.mark.parametrize("cells", [[SETTINGS, "losses = [0.6]"], [INITIALIZE], [INITIALIZE, STEP]])
@@ -113,6 +123,23 @@ def test_results_that_are_out_of_date(cells, student, monkeypatch):
     if INITIALIZE in cells:
         monkeypatch.setattr(submission, "run_script", lambda *_: ScriptResult("", True, ""))
     assert_rejected(student, "results are out of date.*Restart Kernel")
+
+
+@pytest.mark.parametrize("code", ["1 / 0", "raise KeyboardInterrupt", "losses = [", "  a\n b"])
+def test_a_cell_that_did_not_finish_stops_the_hand_in_until_it_does(code, student, monkeypatch):
+    student.run_cell(f"# Your program: training\n{code}")
+    with monkeypatch.context() as patch:
+        patch.setattr(submission, "run_script", None)  # An interrupted run may take minutes.
+        assert_rejected(student, "did not all run.*Restart Kernel")
+    student.run_cells(["# Your program: training\npass", "1 / 0"])
+    assert "\nWritten" in student.run_cell(REPORT)
+
+
+def test_a_failed_check_is_named_even_if_a_later_cell_fails(student, monkeypatch):
+    student.run_cells([STEP.replace("- y\n", "+ y\n"), "# Your program: training\n1 / 0"])
+    result = ScriptResult("", True, "", error="Fix step.")
+    monkeypatch.setattr(submission, "run_script", lambda *_: result)
+    assert_rejected(student, "Fix step")
 
 
 def test_an_interrupt_gives_one_line_and_stops_the_run(student, monkeypatch):
@@ -209,7 +236,7 @@ def test_each_placeholder_is_required(placeholder, student):
 @pytest.mark.parametrize(
     "result, cause",
     [
-        (ScriptResult("", False, ""), r"draws no figure.*the settings \| one update\n"),
+        (ScriptResult("", False, ""), r"did not all run.*plots.*the settings \| one update\n"),
         (ScriptResult("", True, "KeyError", figures=[b"png"]), "fails.*KeyError"),
         (ScriptResult("", True, "TypeError", error="Fix step."), "Fix step.\nThen choose"),
         (ScriptResult("", False, "", figures=[bytes(7_600_000)]), "larger than 10 MB"),
@@ -223,7 +250,9 @@ def test_a_bad_run_gives_no_report(result, cause, student, monkeypatch):
 @pytest.mark.parametrize(
     "old, new, note",
     [
-        (": one", ": ", "Still empty: Question 1\n"),
+        (": one", ": ", 'follows "Answer:" under: Question 1\nThat is fine if'),
+        (": one", ":\n## My steps\none", 'follows "Answer:" under: Question 1\nThat is fine if'),
+        ("Answer: two", "two\nAnswer:", 'follows "Answer:" under: Question 2\nThat is fine if'),
         ("number: 7", "number:", "Still empty: Student number\n"),
         ("Name: Li", "Name: Li\nPartner name:", "Still empty: Partner name\n"),
         ("number: 7", "number: 2027001", "seed is 7, which is not your student number 2027001"),
@@ -232,6 +261,7 @@ def test_a_bad_run_gives_no_report(result, cause, student, monkeypatch):
 def test_notes_on_the_text(old, new, note, student):
     message = student.run_cell(REPORT.replace(old, new))
     assert message.startswith("Written") and note in message
+    assert ("Still empty" in message) == ("Still empty" in note)
 
 
 def test_the_text_is_taken_as_typed(student):

@@ -44,6 +44,7 @@ def test_any_valid_form_of_a_setting_passes_silently(capsys):
     [
         (X[:, [0, 1, 1]], y, r"two features; got shape \(20, 3\)"),
         (X * [0, 1], y, "must vary"),
+        (X * [1, 0] + [0, 0.1], y, "must vary"),  # Its standard deviation is not 0.
         (X * [np.nan, 1], y, "missing"),
         (X, y + 1, r"labels 0 and 1.*got \[1, 2\]"),
         (None, None, "two features"),
@@ -52,6 +53,11 @@ def test_any_valid_form_of_a_setting_passes_silently(capsys):
 def test_an_unsuitable_training_set(X_train, y_train, message):
     with pytest.raises(UserError, match=message):
         validate_training_set({"X_train": X_train, "y_train": y_train})
+
+
+@pytest.mark.parametrize("scale, offset", [(1e-12, 0), (1e-3, 1e9), (1e12, 0)])
+def test_a_feature_in_any_units_varies(scale, offset):
+    validate_training_set({"X_train": X * scale + offset, "y_train": y})
 
 
 def test_a_query_outside_the_training_set_is_noted(capsys):
