@@ -58,10 +58,8 @@ def run_case(function: Callable[..., object], case: Case, may_modify_arguments: 
     try:
         actual = function(*copies.values())
     except Exception as error:
-        return [
-            messages.RAISED_ERROR.format(error=f"{type(error).__name__}: {error}"),
-            expected_line,
-        ]
+        error_line = messages.RAISED_ERROR.format(error=f"{type(error).__name__}: {error}")
+        return [error_line, expected_line]
     if actual is ...:
         raise NotAnsweredError(messages.NOT_ANSWERED.format())
 

@@ -52,9 +52,6 @@ class Cell:
         callees = (node.func for node in ast.walk(self.parse()) if isinstance(node, ast.Call))
         return [callee.id for callee in callees if isinstance(callee, ast.Name)]
 
-    def get_first_line(self) -> str:
-        return self.source.strip().partition("\n")[0].strip()
-
 
 def format_checksums(cells: Iterable[Cell]) -> str:
     """Return the text of cell_checksums.txt, which identifies the cells that students are given."""

@@ -22,6 +22,7 @@ STUDENT_NUMBER_FIELD = re.compile(
 STUDENT_NAME_PREFIX = re.compile(
     rf"(?i)((?<![^\W\d])(?<![a-z]{SPACE})|(student('s)?|your|full|first|last){SPACE}|学生)\Z"
 )
+MAX_PREFIX = len("student's ")  # Searching only this far back keeps the time linear.
 STUDENT_NUMBER = re.compile(rf"(?i)[a-z-]*\d(?:[a-z\d./-]|{SPACE}(?=\d+\b))*")
 EMPTY_FIELD = re.compile(rf"(?m)^(.+?){COLON}{SPACE}*$")
 FIELD_SEPARATORS = ",;，；"
@@ -38,23 +39,22 @@ def split_blocks(text: str) -> list[Block]:
     blocks = []
     for section in SECTION_START.split(text):
         for part in PLACEHOLDER_LINE.split(section):
-            if PLACEHOLDER_LINE.fullmatch(part):
-                blocks.append(Block("placeholder", part))
-            elif label := ANSWER_LABEL.search(part):
-                blocks.append(Block("text", part[: label.start()]))
-                blocks.append(Block("answer", part[label.start() :]))
-            else:
-                blocks.append(Block("text", part))
+            above, label, rest = partition_at_label(part)
+            blocks.append(Block("placeholder" if PLACEHOLDER_LINE.match(part) else "text", above))
+            if label:
+                blocks.append(Block("answer", label + rest))
     return blocks
 
 
-def remove_answer_label(answer: str) -> str:
-    return "\n".join(map(str.strip, ANSWER_LABEL.split(answer, maxsplit=1))).strip()
+def partition_at_label(text: str) -> tuple[str, str, str]:
+    """Return the text above the first label, that label, and the rest, as str.partition does."""
+    label = ANSWER_LABEL.search(text)
+    return (text[: label.start()], label[0], text[label.end() :]) if label else (text, "", "")
 
 
 def get_answers(text: str) -> list[str]:
     """Return each answer, without its label."""
-    return [remove_answer_label(b.text) for b in split_blocks(text) if b.kind == "answer"]
+    return [partition_at_label(b.text)[2].strip() for b in split_blocks(text) if b.kind == "answer"]
 
 
 def find_empty_fields(text: str) -> list[str]:
@@ -64,11 +64,11 @@ def find_empty_fields(text: str) -> list[str]:
 
 def find_headings_with_bare_label(text: str) -> list[str]:
     """Return the heading of each section in which nothing follows an answer's label."""
-    return [
-        section.partition("\n")[0].strip().removeprefix("##").strip()
-        for section in SECTION_START.split(text)
-        if not all(get_answers(section))
-    ]
+    return [get_first_line(s) for s in SECTION_START.split(text) if not all(get_answers(s))]
+
+
+def get_first_line(text: str) -> str:
+    return text.strip().partition("\n")[0].strip()
 
 
 def get_header(text: str) -> str:
@@ -83,7 +83,7 @@ def strip_separators(value: str) -> str:
 def find_student_name_fields(text: str) -> list[re.Match[str]]:
     """Return the name fields. One such as "Course name:" counts only if there is no other."""
     fields = list(NAME_FIELD.finditer(get_header(text)))
-    own = [f for f in fields if STUDENT_NAME_PREFIX.search(text, f.start() - 12, f.start())]
+    own = [f for f in fields if STUDENT_NAME_PREFIX.search(text, f.start() - MAX_PREFIX, f.start())]
     return own or fields
 
 

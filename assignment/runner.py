@@ -20,7 +20,7 @@ from assignment.script import COMPARED_NAMES, RESULT_NAME, SCRIPT_NAME, serializ
 from assignment.validation import Namespace
 
 
-def find_error(namespace: Namespace, checked_names: Iterable[str]) -> str:
+def check_program(namespace: Namespace, checked_names: Iterable[str]) -> str:
     """Return the message for a failed check or a loss that is not finite, or ""."""
     for name in checked_names:
         if callable(namespace.get(name)):
@@ -59,7 +59,7 @@ def run_program(directory: Path, checked_names: Iterable[str]) -> None:
         result = {
             "figure_paths": list(map(str, figure_paths)),
             "values": serialize_values(namespace, COMPARED_NAMES),
-            "error": find_error(namespace, checked_names),
+            "error": check_program(namespace, checked_names),
         }
         (directory / RESULT_NAME).write_text(json.dumps(result))
 

@@ -18,8 +18,7 @@ from assignment.validation import Namespace
 
 def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     """Write the files and print a summary, or raise a UserError."""
-    for note in describe_omitted_cells(recording):
-        print(note, end="\n\n")
+    print_omitted_cells(recording)
     validate_text(text)
     author = messages.AUTHOR_COMMENT.format(name=report.get_student_name(text))
     program = author + "".join(f"\n{cell.code}\n" for cell in recording.get_program_cells())
@@ -54,13 +53,13 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     print(f"\n{result.output}\n\n{format_contents(recording)}")
 
 
-def describe_omitted_cells(recording: Recording) -> Iterator[str]:
-    """Yield a note for the student's cells that have no title, and for each duplicate title."""
+def print_omitted_cells(recording: Recording) -> None:
+    """Print a note for the student's cells that have no title, and for each duplicate title."""
     if cells := recording.find_omitted_cells():
-        first_lines = dict.fromkeys(f"    {cell.get_first_line()}" for cell in cells)
-        yield messages.CELLS_OMITTED.format(first_lines="\n".join(first_lines))
+        first_lines = dict.fromkeys(f"    {report.get_first_line(cell.source)}" for cell in cells)
+        print(messages.CELLS_OMITTED.format(first_lines="\n".join(first_lines)), end="\n\n")
     for title in recording.find_duplicate_titles():
-        yield messages.DUPLICATE_TITLE.format(title=title)
+        print(messages.DUPLICATE_TITLE.format(title=title), end="\n\n")
 
 
 def validate_text(text: str) -> None:
@@ -81,7 +80,7 @@ def reject_outside_definitions(recording: Recording) -> None:
     for cell in recording.get_other_cells():
         for name in cell.find_defined_functions():
             if name in program_functions:
-                first_line = cell.get_first_line()
+                first_line = report.get_first_line(cell.source)
                 raise UserError(messages.DEFINED_OUTSIDE.format(name=name, first_line=first_line))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterable
 from decimal import Decimal
 
 NUMBER = re.compile(r"(?a)(?<![\w.])(- ?)?(\d{1,100}(?:\.\d{1,30})?(?:e[-+]?\d{1,3})?)")
@@ -11,9 +10,9 @@ type Numbers = tuple[Decimal, ...]
 type Line = tuple[str, Numbers]
 
 
-def parse_lines(lines: Iterable[str]) -> list[Line]:
+def parse_lines(text: str) -> list[Line]:
     """Return each line that has numbers, with those numbers."""
-    parsed = ((line, NUMBER.findall(line)) for line in lines)
+    parsed = ((line, NUMBER.findall(line)) for line in text.splitlines())
     return [
         (line, tuple(Decimal(sign.strip() + digits) for sign, digits in matches))
         for line, matches in parsed
@@ -50,9 +49,9 @@ def pop_rounded_match(candidates: deque[Line], expected: Numbers) -> bool:
     return False
 
 
-def describe_mismatch(results: str, key_lines: list[str]) -> str:
+def describe_mismatch(results: str, key_output: str) -> str:
     """Name the key's first line that the results lack, or return "". Extra lines are allowed."""
-    actual, expected = parse_lines(results.splitlines()), parse_lines(key_lines)
+    actual, expected = parse_lines(results), parse_lines(key_output)
     candidates = deque(remove_exact_matches(actual, expected))
     for text, numbers in remove_exact_matches(expected, actual):
         if not pop_rounded_match(candidates, numbers):

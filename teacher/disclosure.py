@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from assignment.program import compute_checksum
 
+EXAMPLE = re.compile(r"(?s)(?<=```python\n).*?(?=```\n|```\Z)")
 IMAGE = re.compile(r"""(?i)(?:!\[[^\]]*\]\(<?|<img\b[^>]*\bsrc=["']?)([^"'>)]+)""")
 
 
@@ -16,11 +17,13 @@ def is_unedited(cell: NotebookNode) -> bool:
     return bool(cell.metadata.get("checksum") == compute_checksum(cell.source))
 
 
-def describe_added_lines(
-    cells: Iterable[NotebookNode], lesson_cells: Iterable[NotebookNode]
-) -> Iterator[str]:
-    """Yield each line that the lesson lacks, under the first line of its cell."""
-    lesson_lines = {line.strip() for cell in lesson_cells for line in cell.source.splitlines()}
+def is_whole_lesson_only(cell: NotebookNode) -> bool:
+    return "whole-lesson" in cell.metadata.get("tags", [])
+
+
+def describe_added_lines(cells: Iterable[NotebookNode], sources: Iterable[str]) -> Iterator[str]:
+    """Yield each line that the lesson's sources lack, under the first line of its cell."""
+    lesson_lines = {line.strip() for source in sources for line in source.splitlines()}
     for cell in cells:
         lines = [line for line in cell.source.splitlines() if line.strip()]
         if added_lines := [line for line in lines if line.strip() not in lesson_lines]:

@@ -1,4 +1,4 @@
-"""The files that a teacher's program can see, and the temporary directory in which it runs."""
+"""The project's files, a teacher's data files, and the directory in which a program runs."""
 
 import shutil
 import tempfile
@@ -6,7 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from assignment.program import CHECKSUMS_PATH
+
 type Files = Mapping[str, Path]  # Each file's relative path for the program, and its source.
+
+ROOT = Path(__file__).resolve().parent.parent
+EDITIONS = [ROOT / "linear_classifier.ipynb", ROOT / "linear_classifier.zh.ipynb"]
+CHECKSUMS_NAME = f"assignment/{CHECKSUMS_PATH.name}"
+
+
+def list_support_files() -> dict[str, Path]:
+    """Return the files that must be beside a student's notebook."""
+    modules = [f"assignment/{path.name}" for path in sorted(ROOT.glob("assignment/*.py"))]
+    names = ["linclf.py", "requirements.txt", CHECKSUMS_NAME, *modules]
+    return {name: ROOT / name for name in names}
 
 
 def resolve_data_files(notebook_path: Path, data_paths: Iterable[Path]) -> dict[str, Path]:

@@ -1,7 +1,6 @@
 """Build a homework from your version of the lesson, verify it, and zip it for your students."""
 
 import argparse
-import copy
 import re
 import sys
 from collections.abc import Collection, Iterator
@@ -12,14 +11,13 @@ from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from assignment.errors import UserError
-from assignment.messages import Language
+from assignment.report import get_first_line
 from teacher import disclosure, redaction
-from teacher.archive import ROOT, find_extra_packages, list_support_files, write_zip
-from teacher.files import resolve_data_files
-from teacher.task import Task, exit_on_user_error, is_report_cell, read_task
+from teacher.archive import find_extra_packages, write_zip
+from teacher.files import EDITIONS, ROOT, list_support_files, resolve_data_files
+from teacher.task import Task, exit_on_user_error, is_report_cell, read_task, reject_existing_output
 from teacher.trial import verify_handout
 
-EDITIONS = [ROOT / "linear_classifier.ipynb", ROOT / "linear_classifier.zh.ipynb"]
 KERNEL_SPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 STUB_NOTES = {
     "en": "*You write the body of {names} yourself. Until then, the notebook stops there.*",
@@ -42,40 +40,33 @@ def shorten_glossary(text: str) -> str:
     """Return the heading, and the table's first five columns, less the terms of Parts 2 and 3."""
     table = "".join(re.findall(r"(?m)(?:^\|.*\n?)+", text)[:1]).splitlines()
     rows = [row for row in table if not re.search(r" [23]\.\d ", row)]
-    return "\n".join(
-        [text.partition("\n")[0], "", *("|".join(r.split("|")[:6]) + "|" for r in rows)]
-    )
+    short_rows = ["|".join(row.split("|")[:6]) + "|" for row in rows]
+    return "\n".join([get_first_line(text), "", *short_rows])
 
 
-def build_notebook(task: Task) -> tuple[NotebookNode, list[str]]:
-    """Return the students' notebook with no stubs, and the summaries of the sections left out."""
+def build_notebook(task: Task, stub_names: Collection[str] = ()) -> tuple[NotebookNode, list[str]]:
+    """Return the students' notebook, and the summaries of the sections that it leaves out."""
     cells, removed_summaries = [], []
-    for cell in [*task.lesson_cells, task.report_cell]:
-        if "whole-lesson" in cell.metadata.get("tags", []):
+    for cell in [*task.cells_above, task.report_cell]:
+        if disclosure.is_whole_lesson_only(cell):
             continue
-        source = cell.source
-        if cell.cell_type != "code" or cell is task.report_cell:
-            source, summaries = redaction.remove_hidden_text(OTHER_EDITION_LINK.sub("", source))
+        if cell.cell_type == "code" and cell is not task.report_cell:
+            source = redaction.replace_with_stubs(cell.source, stub_names, task.language)
+        else:
+            source = OTHER_EDITION_LINK.sub("", cell.source)
+            source, summaries = redaction.remove_hidden_text(source)
             removed_summaries += summaries
         if cell is task.report_cell:
             source = redaction.blank_report(source)
         if source.strip():
             cells.append(copy_cell(cell, source))
-    glossaries = [cell for cell in task.remaining_cells if cell.get("id") == "glossary"]
+    glossaries = [cell for cell in task.cells_below if cell.get("id") == "glossary"]
     cells += [copy_cell(cell, shorten_glossary(cell.source)) for cell in glossaries]
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL_SPEC})
     return notebook, removed_summaries
 
 
-def add_stubs(solution: NotebookNode, names: Collection[str], language: Language) -> NotebookNode:
-    notebook = copy.deepcopy(solution)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.source = redaction.replace_with_stubs(cell.source, names, language)
-    return notebook
-
-
-def find_issues(task: Task, notebook: NotebookNode, stub_names: list[str]) -> Iterator[str]:
+def find_handout_issues(task: Task, notebook: NotebookNode, stub_names: list[str]) -> Iterator[str]:
     """Yield each reason not to give out this notebook."""
     for cell in notebook.cells:
         if is_report_cell(cell):
@@ -87,60 +78,65 @@ def find_issues(task: Task, notebook: NotebookNode, stub_names: list[str]) -> It
             yield from redaction.find_answer_like_lines(cell.source)
     all_text = "\n".join(cell.source for cell in notebook.cells)
     for name in stub_names:
-        if not any(name in cell.find_defined_functions() for cell in task.get_program_cells()):
+        if not any(name in cell.find_defined_functions() for cell in task.program_cells):
             yield f"Your program has no function {name}. Choose others with --write."
         elif len(re.findall(rf"\bdef +{name} *\(", all_text)) > 1:
             yield f"{name} is defined twice. Move the duplicate below the report."
 
 
-def build_lesson_cells(stub_names: list[str], language: Language) -> Iterator[NotebookNode]:
-    """Yield the cells of each edition's own handout, apart from any that were edited in place."""
+def collect_released_sources(stub_names: list[str]) -> Iterator[str]:
+    """Yield each edition's own handout and its recipes, less any cell that was edited in place."""
     for task in map(read_task, filter(Path.exists, EDITIONS)):
-        all_cells = [*task.lesson_cells, task.report_cell, *task.remaining_cells]
-        unedited_ids = {cell.id for cell in all_cells if disclosure.is_unedited(cell)}
-        notebook = add_stubs(build_notebook(task)[0], stub_names, language)
-        yield from (cell for cell in notebook.cells if cell.id in unedited_ids)
+        unedited = list(filter(disclosure.is_unedited, [*task.cells_above, *task.cells_below]))
+        unedited_ids = {cell.id for cell in unedited}
+        notebook, _ = build_notebook(task, stub_names)
+        yield from (cell.source for cell in notebook.cells if cell.id in unedited_ids)
+        for cell in filter(disclosure.is_whole_lesson_only, unedited):
+            for recipe in disclosure.EXAMPLE.findall(cell.source):
+                yield redaction.replace_with_stubs(recipe, stub_names, task.language)
 
 
 def make_handout(
     notebook_path: Path, data_paths: list[Path], stub_names: list[str], output_path: Path
 ) -> None:
-    if output_path.exists():
-        raise UserError(
-            f"{output_path} exists, and may hold your work. Rename it, or use --output."
-        )
+    reject_existing_output(output_path)
     task = read_task(notebook_path)
-    is_chinese = any("你的程序" in cell.title for cell in task.get_program_cells())
-    language: Language = "zh" if is_chinese else "en"
-    files = list_support_files(language) | resolve_data_files(notebook_path, data_paths)
-    solution, removed_summaries = build_notebook(task)
-    notebook = add_stubs(solution, stub_names, language)
+    if any(map(notebook_path.samefile, data_paths)):
+        raise UserError(f"{notebook_path} has your answers. Leave it out of the data files.")
+    data_files = resolve_data_files(notebook_path, data_paths)
+    readme_path = ROOT / f"teacher/start.{task.language}.md"
+    files = {"README.md": readme_path} | list_support_files() | data_files
+    solution, _ = build_notebook(task)
+    notebook, removed_summaries = build_notebook(task, stub_names)
     try:
-        if issues := list(find_issues(task, notebook, stub_names)):
+        if issues := list(find_handout_issues(task, notebook, stub_names)):
             raise UserError("\n".join(issues))
         verify_handout(solution, files)
     except UserError as error:
         raise UserError(f"No handout was made.\n{error}") from None
     other_cells = [cell for cell in notebook.cells if not is_report_cell(cell)]
     if stub_names:
-        note = STUB_NOTES[language].format(names=", ".join(f"`{name}`" for name in stub_names))
+        note = STUB_NOTES[task.language].format(names=", ".join(f"`{name}`" for name in stub_names))
         notebook.cells.insert(1, nbformat.v4.new_markdown_cell(note))
-    packages = find_extra_packages(solution, files)
-    write_zip(output_path, notebook, files, packages)
+    packages = find_extra_packages(solution, data_files)
 
     (report_cell,) = filter(is_report_cell, notebook.cells)
     print(f"Students get this report. Check that each question is whole.\n\n{report_cell.source}\n")
-    lesson_cells = build_lesson_cells(stub_names, language)
-    if lines := "\n".join(disclosure.describe_added_lines(other_cells, lesson_cells)):
+    released_sources = collect_released_sources(stub_names)
+    if lines := "\n".join(disclosure.describe_added_lines(other_cells, released_sources)):
         print(f"They also get these lines, which the lesson does not have. Read them.\n\n{lines}\n")
     for summary in removed_summaries:
         print(f'Left out the collapsed section "{summary}"')
+    for cell in filter(disclosure.is_whole_lesson_only, task.cells_above):
+        if not disclosure.is_unedited(cell):
+            print(f'Left out the cell "{get_first_line(cell.source)[:70]}", and your edits to it.')
     for name in disclosure.find_missing_images(other_cells, files):
         print(f'Left out the image "{name}". Link its file, and add that to this command.')
     if packages:
         print(f"Added to requirements.txt: {', '.join(packages)}")
-    top_level_names = dict.fromkeys(name.partition("/")[0] for name in ["homework.ipynb", *files])
-    print(f"{output_path.resolve()} holds: {', '.join(top_level_names)}")
+    write_zip(output_path, notebook, files, packages)  # Last, so that a failure leaves no zip.
+    names = dict.fromkeys(name if name in data_files else name.partition("/")[0] for name in files)
+    print(f"{output_path.resolve()} holds: homework.ipynb, {', '.join(names)}")
     print(f"It ran through to a report. Students write: {', '.join(stub_names) or 'no code'}")
 
 

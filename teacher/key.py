@@ -33,9 +33,6 @@ class Key:
     seed: object = None
     error: str = ""
 
-    def get_output_lines(self) -> list[str]:
-        return "".join(self.cell_outputs).splitlines()
-
 
 @dataclass(frozen=True)
 class Program:

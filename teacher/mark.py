@@ -16,7 +16,7 @@ from teacher.review import make_template, review_reports
 from teacher.spreadsheet import make_rows
 
 # Each worker process imports this file again, and needs no notebook library.
-lazy from teacher.task import exit_on_user_error, read_task
+lazy from teacher.task import exit_on_user_error, read_task, reject_existing_output
 
 
 def read_submissions(directory: Path) -> list[Report]:
@@ -38,15 +38,12 @@ def mark_reports(
     expressions: Mapping[str, str],
     output_path: Path,
 ) -> None:
-    if output_path.exists():
-        raise UserError(
-            f"{output_path} exists, and may hold your marks. Rename it, or use --output."
-        )
+    reject_existing_output(output_path)
     task = read_task(notebook_path)
     submissions = read_submissions(reports_directory)
     reports = [submission for submission in submissions if submission.results]
     data_files = resolve_data_files(notebook_path, data_paths)
-    program = Program(task.get_program_cells(), data_files, expressions)
+    program = Program(task.program_cells, data_files, expressions)
     teacher_key = program.run(seed=None)
     if teacher_key.error:
         raise UserError(teacher_key.error)
@@ -55,17 +52,15 @@ def mark_reports(
     template = make_template(task.report_cell.source)
     review_reports(reports, keys, template)
     with output_path.open("x", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file).writerows(make_rows(submissions, template.question_count, expressions))
+        csv.writer(file).writerows(make_rows(submissions, len(template.questions), expressions))
 
     for name, expression in expressions.items():
         values = (key.values.get(name, "") for key in keys.values())
         if failure := next((value for value in values if value.startswith(EXPRESSION_FAILED)), ""):
             print(f'The column "{name}" is {expression}, but {failure}')
             print("Give your own expressions with --key NAME=EXPRESSION.")
-    flagged_count = sum(bool(report.issues) for report in reports)
-    print(
-        f"{len(reports)} report(s): {len(reports) - flagged_count} ok, {flagged_count} to look at."
-    )
+    ok_count = sum(not report.issues for report in reports)
+    print(f"{len(reports)} report(s): {ok_count} ok, {len(reports) - ok_count} to look at.")
     print(f"{len(submissions) - len(reports)} other file(s). The table is {output_path.resolve()}")
 
 
@@ -79,9 +74,7 @@ def parse_key_option(option: str) -> tuple[str, str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebook", type=Path, help="your version of the lesson")
-    parser.add_argument(
-        "directory", type=Path, help="the reports: any names, in any subdirectories"
-    )
+    parser.add_argument("directory", type=Path, help="the reports, with any names, at any depth")
     parser.add_argument("data_files", type=Path, nargs="*", help="files that your program reads")
     parser.add_argument(
         "--key",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from assignment.page import MAX_PAGE_BYTES
 from assignment.report import get_student_name, get_student_number
+from teacher.answers import StudentText
 
 TAG_TO_LINE_START = {"h2": "## ", "pre": "[results]\n", "img": "[picture]\n"}
 
@@ -20,8 +21,7 @@ class Report:
     results: str = ""
     issues: list[str] = field(default_factory=list)
     key_values: dict[str, str] = field(default_factory=dict)  # Only beside correct results.
-    answers: list[str] = field(default_factory=list)
-    other_text: str = ""
+    student_text: StudentText = field(default_factory=StudentText)
 
     def __post_init__(self) -> None:
         self.name = get_student_name(self.text)

@@ -12,7 +12,7 @@ from teacher.key import Key
 from teacher.reader import Report, add_missing_headings
 from teacher.redaction import blank_report, remove_hidden_text
 
-MIN_SHARED_ANSWER_BYTES = 50  # Two students would not write the same longer answer by chance.
+MIN_SHARED_ANSWER_BYTES = 50  # A shorter answer is often the same by chance.
 
 
 def make_template(report_source: str) -> Template:
@@ -37,13 +37,12 @@ def normalize_text(text: str) -> str:
     return re.sub(r"[\W_]", "", text).lower()
 
 
-def remove_quotations(answer: str, teacher_lines: list[str]) -> str:
+def remove_quotations(answer: str, questions: str) -> str:
     """Return the normalized answer, less what it repeats of a question or of its options."""
-    own_lines = []
-    for line in map(normalize_text, answer.splitlines()):
-        if not any(line in teacher_line for teacher_line in teacher_lines):
-            own_lines.append(line)
-    own_text = "".join(own_lines)
+    teacher_lines = list(map(normalize_text, questions.splitlines()))
+    teacher_text = "\n".join(teacher_lines)
+    answer_lines = map(normalize_text, answer.splitlines())
+    own_text = "".join(line for line in answer_lines if line not in teacher_text)
     for teacher_line in sorted(teacher_lines, key=len, reverse=True):
         own_text = own_text.replace(teacher_line, "")
     return own_text
@@ -74,35 +73,34 @@ def flag_duplicates(
 
 
 def review_reports(reports: list[Report], keys: dict[int | None, Key], template: Template) -> None:
-    """Fill in each report's answers, issues and key values. Keys has seeds None, 0 and 1 too."""
-    teacher_seed = keys[None].seed
+    """Fill in each report's answers, issues and key values. `keys` maps each seed to its key."""
+    teacher_seed = keys[None].seed  # None stands for the teacher's own seed.
     uses_seed = keys[0].cell_outputs != keys[1].cell_outputs
+    question_count = len(template.questions)
     for report in reports:
         key = keys[report.seed]
         if key.error:
             report.issues.append(f"your program fails with this seed: {key.error}")
-        elif mismatch := describe_mismatch(report.results, key.get_output_lines()):
+        elif mismatch := describe_mismatch(report.results, "".join(key.cell_outputs)):
             report.issues.append(mismatch)
         else:
             report.key_values = key.values
         if uses_seed and (seed_issue := find_seed_issue(report, teacher_seed)):
             report.issues.append(seed_issue)
-        student_text = template.extract_student_text(report.text)
-        report.answers, report.other_text = student_text.answers, student_text.other_text
-        answered_count = sum(map(bool, report.answers[: template.question_count]))
-        if answered_count < template.question_count:
-            report.issues.append(f"{answered_count} of {template.question_count} answers")
-        report.issues += student_text.issues
-
-    teacher_lines = list(map(normalize_text, template.text.splitlines()))
+        report.student_text = template.extract_student_text(report.text)
+        answered_count = sum(map(bool, report.student_text.own_answers[:question_count]))
+        if answered_count < question_count:
+            report.issues.append(f"{answered_count} of {question_count} answers")
+        report.issues += report.student_text.issues
 
     def get_long_answers(report: Report) -> dict[str, str]:
-        answers = (remove_quotations(answer, teacher_lines) for answer in report.answers)
-        return {
-            f"answer {number} shared with": answer
-            for number, answer in enumerate(answers, start=1)
-            if len(answer.encode()) >= MIN_SHARED_ANSWER_BYTES
-        }
+        long_answers = {}
+        for index, own_answer in enumerate(report.student_text.own_answers):
+            edited_question = report.student_text.answers[index].removesuffix(own_answer)
+            text = remove_quotations(own_answer, f"{template.text}\n{edited_question}")
+            if len(text.encode()) >= MIN_SHARED_ANSWER_BYTES:
+                long_answers[f"answer {index + 1} shared with"] = text
+        return long_answers
 
     seeded = [report for report in reports if uses_seed and report.seed not in (None, teacher_seed)]
     flag_duplicates(

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from teacher.comparison import NUMBER
 from teacher.reader import Report
 
+FIRST_COLUMNS = ["file", "name", "student number", "seed", "check"]
 MONTHS = " ".join([*calendar.month_name, *calendar.month_abbr])
 VALUE_WORDS = set(f"{MONTHS} sept am pm e true false 年 月 日 时 分 秒".lower().split())
 MAX_CELL_LENGTH = 30_000  # Excel's limit is 32,767.
@@ -27,19 +28,16 @@ def make_rows(
     reports: list[Report], answer_count: int, key_names: Collection[str]
 ) -> list[list[str]]:
     """Return the header, a row for each report, and then a row for each other file."""
-    answer_count = max(answer_count, *(len(report.answers) for report in reports))
+    answer_count = max(answer_count, *(len(report.student_text.answers) for report in reports))
     answer_names = [f"answer {index + 1}" for index in range(answer_count)]
-    rows = [
-        ["file", "name", "student number", "seed", "check", *answer_names, *key_names, "other text"]
-    ]
+    rows = [[*FIRST_COLUMNS, *answer_names, *key_names, "other text"]]
     for report in sorted(reports, key=lambda report: not report.results):
         seed = "" if report.seed is None else str(report.seed)
         status = "; ".join(report.issues) or "ok"
-        answers = report.answers + [""] * (answer_count - len(report.answers))
+        answers = (report.student_text.answers + [""] * answer_count)[:answer_count]
         texts = [report.file_name, report.name, report.student_number, seed, status, *answers]
-        key_values = [report.key_values.get(name, "") for name in key_names]
-        key_cells = [
-            value if NUMBER.fullmatch(value) else escape_cell(value) for value in key_values
-        ]
-        rows.append([*map(escape_cell, texts), *key_cells, escape_cell(report.other_text)])
+        values = [report.key_values.get(name, "") for name in key_names]
+        key_cells = [value if NUMBER.fullmatch(value) else escape_cell(value) for value in values]
+        other_cell = escape_cell(report.student_text.other_text)
+        rows.append([*map(escape_cell, texts), *key_cells, other_cell])
     return rows

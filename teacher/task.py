@@ -4,25 +4,25 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
 from assignment.errors import UserError
-from assignment.program import Cell, Recording
+from assignment.messages import Language
+from assignment.program import Recording
 
 
-@dataclass(frozen=True)
 class Task:
-    lesson_cells: list[NotebookNode]  # The cells above the report.
-    report_cell: NotebookNode
-    remaining_cells: list[NotebookNode]
-
-    def get_program_cells(self) -> list[Cell]:
-        sources = (cell.source for cell in self.lesson_cells if cell.cell_type == "code")
-        return Recording(sources).get_program_cells()
+    def __init__(self, cells: list[NotebookNode], report_index: int) -> None:
+        self.cells_above = cells[:report_index]
+        self.report_cell = cells[report_index]
+        self.cells_below = cells[report_index + 1 :]
+        sources = (cell.source for cell in self.cells_above if cell.cell_type == "code")
+        self.program_cells = Recording(sources).get_program_cells()
+        is_chinese = any("你的程序" in cell.title for cell in self.program_cells)
+        self.language: Language = "zh" if is_chinese else "en"
 
 
 def is_report_cell(cell: NotebookNode) -> bool:
@@ -36,8 +36,13 @@ def read_task(path: Path) -> Task:
         raise UserError(f"{path} cannot be read as a notebook: {error}") from None
     for index, cell in enumerate(cells):
         if is_report_cell(cell):
-            return Task(cells[:index], cell, cells[index + 1 :])
+            return Task(cells, index)
     raise UserError(f"{path} has no cell that starts with %%hand_in.")
+
+
+def reject_existing_output(path: Path) -> None:
+    if path.exists():
+        raise UserError(f"{path} exists, and may hold your work. Rename it, or use --output.")
 
 
 @contextmanager

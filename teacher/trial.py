@@ -14,7 +14,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from assignment.errors import UserError
-from assignment.report import NAME_FIELD
+from assignment.report import NAME_FIELD, get_first_line
 from assignment.script import TIMEOUT_SECONDS
 from teacher.files import Files, make_working_directory
 
@@ -39,6 +39,11 @@ def verify_handout(notebook: NotebookNode, files: Files) -> None:
         reject_outside_files(json.loads(opened_files), directory, "\n".join(sources))
 
 
+def execute_in_directory(client: NotebookClient, directory: Path, **options: object) -> None:
+    warnings.filterwarnings("ignore", "Proactor event loop")  # pyzmq's, on Windows. It is harmless.
+    client.execute(cwd=str(directory), transport_encryption="auto", **options)
+
+
 def execute_trial(trial: NotebookNode, directory: Path) -> None:
     log = logging.getLogger(__name__)
     log.disabled = True  # The UserError has the cause.
@@ -48,11 +53,8 @@ def execute_trial(trial: NotebookNode, directory: Path) -> None:
     started_cells: list[NotebookNode] = []
     client.on_cell_execute = lambda cell, cell_index: started_cells.append(cell)
     env = os.environ | {"MPLBACKEND": "agg"}  # No windows.
-    warnings.filterwarnings("ignore", "Proactor event loop")  # pyzmq's, on Windows. It is harmless.
     try:
-        client.execute(
-            cwd=str(directory), env=env, stderr=subprocess.DEVNULL, transport_encryption="auto"
-        )
+        execute_in_directory(client, directory, env=env, stderr=subprocess.DEVNULL)
     except CellExecutionError as error:
         cause = (
             f"fails. {error.ename}: {error.evalue}\n"
@@ -64,8 +66,7 @@ def execute_trial(trial: NotebookNode, directory: Path) -> None:
         cause = "ended the kernel. It may call exit(), crash, or use too much memory."
     else:
         return
-    first_line = started_cells[-1].source.strip().partition("\n")[0]
-    raise UserError(f'The cell "{first_line}" {cause}')
+    raise UserError(f'The cell "{get_first_line(started_cells[-1].source)}" {cause}')
 
 
 def get_printed_text(cell: NotebookNode) -> str:

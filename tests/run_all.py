@@ -2,6 +2,7 @@
 
 import shutil
 
+from teacher.files import ROOT
 from tools import lesson
 
 
@@ -13,6 +14,6 @@ def select_ignored(directory, names):
 def run_saved_notebook(directory):
     """Run a copy, so that it changes none of the student's files."""
     shutil.copytree(
-        lesson.ROOT, directory, ignore=select_ignored, copy_function=shutil.copy, dirs_exist_ok=True
+        ROOT, directory, ignore=select_ignored, copy_function=shutil.copy, dirs_exist_ok=True
     )
     return lesson.execute_notebook(lesson.read_notebook(), directory)

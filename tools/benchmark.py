@@ -28,6 +28,7 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import linclf
+from teacher.files import ROOT
 from tools import lesson
 from tools.oracles import (
     REFERENCE_OPTIONS,
@@ -72,7 +73,7 @@ def verify_same_loss(ours: float, peer: float, tolerance: float) -> str:
 
 def run_process(code: str) -> Array:
     """Run the code in a new Python, and return the numbers that it prints."""
-    env = os.environ | {"PYTHONPATH": str(lesson.ROOT)}
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
     output = subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
     return np.array(output.split(), dtype=float)
 
@@ -302,7 +303,7 @@ def mark_class(directory: Path) -> list[str]:
     (directory / "marks.csv").unlink(missing_ok=True)
     command = [
         sys.executable,
-        str(lesson.ROOT / "teacher/mark.py"),
+        str(ROOT / "teacher/mark.py"),
         str(lesson.ENGLISH_PATH),
         "class",
     ]

@@ -3,18 +3,17 @@
 import os
 import re
 import shutil
-import warnings
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from assignment.program import CHECKSUMS_PATH, Cell, Recording, format_checksums
+from assignment.program import Cell, Recording, format_checksums
+from teacher.files import EDITIONS, list_support_files
+from teacher.trial import execute_in_directory
 
-ROOT = Path(__file__).resolve().parent.parent
-ENGLISH_PATH = ROOT / "linear_classifier.ipynb"
-CHINESE_PATH = ROOT / "linear_classifier.zh.ipynb"
+ENGLISH_PATH, CHINESE_PATH = EDITIONS
 KERNEL_ENV = os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 DEFAULT_SETTINGS = {
     "seed": 1,
@@ -98,13 +97,12 @@ def fill_report(
 def copy_modules(directory: Path) -> None:
     """Copy the modules that a notebook imports into its directory."""
     (directory / "assignment").mkdir(exist_ok=True)
-    for path in [ROOT / "linclf.py", *ROOT.glob("assignment/*.py"), CHECKSUMS_PATH]:
-        shutil.copy(path, directory / path.relative_to(ROOT))
+    for name, path in list_support_files().items():
+        shutil.copy(path, directory / name)
 
 
 def execute_notebook(notebook: NotebookNode, directory: Path) -> NotebookNode:
     copy_modules(directory)
     client = NotebookClient(notebook, timeout=300, record_timing=False, coalesce_streams=True)
-    warnings.filterwarnings("ignore", "Proactor event loop")  # pyzmq's, on Windows. It is harmless.
-    client.execute(cwd=str(directory), env=KERNEL_ENV, transport_encryption="auto")
+    execute_in_directory(client, directory, env=KERNEL_ENV)
     return notebook

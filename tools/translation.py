@@ -10,9 +10,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from assignment.program import compute_checksum
+from teacher.disclosure import EXAMPLE
 
 PHRASES_PATH = Path(__file__).with_name("phrases.txt")
-EXAMPLE = re.compile(r"(?s)(?<=```python\n).*?(?=```\n|```\Z)")
 TRIMMED_LINE = re.compile(r"\S(.*\S)?")
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 import linclf
-from tools.lesson import ROOT
+from teacher.disclosure import EXAMPLE
+from teacher.files import ROOT
 from tools.synthetic_data import make_noisy_data
-from tools.translation import EXAMPLE
 
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 MINIMUM_EXAMPLE, FILE_EXAMPLE = EXAMPLE.findall(REFERENCE)

@@ -7,10 +7,9 @@ import nbformat
 import pytest
 
 from assignment.program import CHECKSUMS_PATH, Cell
-from teacher.disclosure import is_unedited
+from teacher.disclosure import EXAMPLE, is_unedited
 from tools import lesson
 from tools.translation import (
-    EXAMPLE,
     build_chinese_edition,
     collect_code,
     find_untranslated,

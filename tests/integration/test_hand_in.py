@@ -11,10 +11,10 @@ import pytest
 from pytest import approx
 
 from assignment.cases import CHECKS
+from teacher.disclosure import EXAMPLE
 from tests.solutions import CORRECT_FORMS, replace_bodies
 from tests.student import Student, read_page_text, read_submitted_files
 from tools import lesson
-from tools.translation import EXAMPLE
 
 pytestmark = pytest.mark.usefixtures("namespace")
 STORED = lesson.read_notebook()

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from teacher.disclosure import EXAMPLE
 from tests.figures import get_points_by_label
 from tests.solutions import CORRECT_FORMS, replace_bodies
 from tools import lesson
 from tools.oracles import compute_log_loss, compute_minimum_loss, run_textbook_sgd
 from tools.synthetic_data import make_noisy_data
-from tools.translation import EXAMPLE
 
 STORED = lesson.read_notebook()
 TASKS = {  # The settings, and the class that the query clearly has.

@@ -10,9 +10,9 @@ from pytest import approx
 from sklearn import metrics
 
 import linclf
+from teacher.disclosure import EXAMPLE
 from tools import lesson
 from tools.synthetic_data import make_noisy_data
-from tools.translation import EXAMPLE
 
 STORED = lesson.read_notebook()
 (FILE_EXAMPLE,) = EXAMPLE.findall(lesson.get_source(STORED, "own-typing"))

@@ -11,11 +11,12 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 import linclf
 from assignment.program import Cell
+from teacher.disclosure import EXAMPLE
 from tests.solutions import replace_bodies
 from tools import lesson
 from tools.oracles import compute_log_loss, compute_minimum_loss, run_textbook_sgd
 from tools.synthetic_data import make_noisy_data
-from tools.translation import EXAMPLE, get_text_cells
+from tools.translation import get_text_cells
 
 STORED = lesson.read_notebook()
 PROSE = "\n".join(cell.source for cell in get_text_cells(STORED))

@@ -8,7 +8,7 @@ import numpy as np
 from pytest import approx
 
 import linclf
-from tools.lesson import ROOT
+from teacher.files import ROOT
 
 ROUNDS = np.loadtxt(ROOT / "tests/fixtures/published_rounds.csv", delimiter=",", skiprows=1)
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from teacher.disclosure import EXAMPLE
 from tools import lesson
 from tools.oracles import compute_minimum_loss
 from tools.synthetic_data import make_noisy_data
-from tools.translation import EXAMPLE
 
 STORED = lesson.read_notebook()
 RECIPES = EXAMPLE.findall(lesson.get_source(STORED, "recipes"))

@@ -17,7 +17,9 @@ from pytest import approx
 import linclf
 from assignment.errors import UserError
 from assignment.program import Cell
-from teacher import trial
+from teacher import handout, trial
+from teacher.disclosure import EXAMPLE
+from teacher.files import ROOT
 from teacher.handout import build_notebook
 from teacher.task import read_task
 from tests.solutions import CORRECT_FORMS, replace_bodies
@@ -25,16 +27,15 @@ from tests.student import Student
 from tools import lesson
 from tools.oracles import compute_log_loss, run_textbook_sgd
 from tools.synthetic_data import make_noisy_data
-from tools.translation import EXAMPLE
 
 pytestmark = pytest.mark.usefixtures("namespace")
 STORED = lesson.read_notebook()
-FIXTURES = lesson.ROOT / "tests/fixtures"
+FIXTURES = ROOT / "tests/fixtures"
 LONG_ANSWER = "Its a is almost its y, so the error is almost 0, and step multiplies by that error."
 
 
 def run_command(name, *args):
-    command = [sys.executable, lesson.ROOT / "teacher" / f"{name}.py", *args]
+    command = [sys.executable, ROOT / "teacher" / f"{name}.py", *args]
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}  # As in a pipe on a Western Windows.
     return subprocess.run(command, env=env, capture_output=True, encoding="cp1252")
 
@@ -104,6 +105,15 @@ def test_the_handout_has_the_homework_and_refers_to_nothing_else(edition):
     assert "| sigmoid |" in prose and "| XOR |" not in prose and "`verify`" not in prose
     assert "`predict` |\n" in prose and "### 1.2" in prose and "matmul" in prose
     assert [c.id for c in notebook.cells if "jupyter" in c.metadata] == ["worked-step", "animation"]
+
+
+def test_an_edition_adds_no_line_and_a_workbook_adds_openpyxl(edition, monkeypatch, capsys):
+    monkeypatch.setattr(handout, "verify_handout", lambda *args: None)
+    Path("marks.xlsx").touch()
+    handout.make_handout(edition, [Path("marks.xlsx")], ["step"], Path("out.zip"))
+    assert not re.search("also get these lines|Left out", capsys.readouterr().out)
+    with zipfile.ZipFile("out.zip") as archive:
+        assert archive.read("requirements.txt").splitlines()[-1] == b"openpyxl"
 
 
 @pytest.mark.parametrize(
@@ -229,6 +239,28 @@ def test_a_changed_task_with_other_questions_and_keys():
     assert re.search('"right z" is .* fails with NameError.*queries.*\n.*--key', default_run.stdout)
 
 
+def test_reports_from_before_and_after_a_corrected_question():
+    question = "Which of these two changes makes the final loss of your own program smaler?"
+    report = f"%%hand_in\nLab\nName:\n[results]\n[picture]\n[program]\n## Choose\n{question}\n"
+    report += "A. More epochs\nB. Fewer epochs\nAnswer:"
+    corrected = report.replace("smaler", "smaller")
+    version = write_version({"report": corrected})
+    texts = {
+        "blank 1": report,
+        "blank 2": report,
+        "typed": f"{report} A",
+        "moved": corrected.replace("A. More epochs\n", "") + "\nA. More epochs",
+        "deleted": corrected.replace("B. Fewer epochs\n", ""),
+    }
+    for seed, (name, text) in enumerate(texts.items(), start=2):
+        write_class({name: do_homework(version, seed, report=text.replace(":", f": {name}", 1))})
+    rows = mark_class(version)
+    assert [rows[name]["check"] == "ok" for name in texts] == [False, False, True, True, False]
+    assert {row["check"] for row in rows.values()} == {"ok", "0 of 1 answers"}
+    assert rows["moved"]["answer 1"].endswith("Answer: A. More epochs")
+    assert rows["deleted"]["answer 1"].endswith("?\nA. More epochs\nAnswer:")
+
+
 def test_a_table_from_a_file():
     reader, _, file_recipe, *_ = EXAMPLE.findall(lesson.get_source(STORED, "recipes"))
     np.savetxt("ex2data1.txt", np.column_stack(make_noisy_data(50, 2)), "%g", ",")
@@ -323,7 +355,7 @@ def test_what_the_teachers_page_says_of_other_seeds(namespace):
                 namespace["fit"](namespace["X_std"], y, r, 200)[1] for r in (0.01, 0.001)
             )
             assert slower[-1] > own[-1] == approx(model.loss(*data))
-    page = (lesson.ROOT / "teacher/README.md").read_text()
+    page = (ROOT / "teacher/README.md").read_text()
     assert f"{class_0_count} of the 1,000 seeds from 2027001" in page
 
 

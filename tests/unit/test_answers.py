@@ -65,7 +65,6 @@ def extract(tmp_path):
         ("Answer: one", "\tanswer\u00a0:\n\none"),
         ("答：three", "\u3000\u3000答：three"),
         ("(b) Give the class.\nAnswer: one", "one\n(b) Give the class.\nAnswer:"),
-        ("Why shuffle?\n", ""),
         ("Why shuffle?", "  Why  shuffle? "),
         ("## Question 2", " ##\u3000Question 2 "),
         ("Student name: Li\nStudent number: 7", "Student name:\tLi, Student number:\u30007"),
@@ -76,7 +75,7 @@ def extract(tmp_path):
 )
 def test_an_untidy_report_has_the_same_answers(old, new, extract):
     text = extract((old, new))
-    assert (text.answers, text.issues) == (ANSWERS, [])
+    assert (text.answers, text.own_answers, text.issues) == (ANSWERS, ANSWERS, [])
     assert text.other_text == ("## Question 2, mine" if "mine" in new else "")
 
 
@@ -88,6 +87,43 @@ def test_an_answer_stays_whole(answer, extract):
     text = extract(("two", answer), ("three", ""))
     assert [answer.split() for answer in text.answers] == [["one"], answer.split(), []]
     assert not text.issues and not text.other_text
+
+
+QUESTION = "Which feature counts more?\nA. Exam 1\nB. Exam 2\nAnswer: two"
+
+
+@pytest.mark.parametrize(
+    "section, own_answer",
+    [
+        ("Which feature counts more?\nA. Exam 1\nAnswer: B. Exam 2", "B. Exam 2"),
+        ("Which feature counts more?\nB. Exam 2\nAnswer:", ""),
+        ("Which feature counts more?\nB. Exam 2", ""),
+        ("Which feature counts more?\nA. Exam 1\nB. Exam 2 (yes)\nAnswer:", ""),
+        ("Wich feature counts more?\nA. Exam 1\nB. Exam 2\nAnswer:", ""),
+        ("Wich feature counts more?\nA. Exam 1\nB. Exam 2\nAnswer: B", "B"),
+        ("Answer: B", "B"),
+    ],
+)
+def test_an_edited_question_is_shown_whole_and_is_no_answer(section, own_answer, extract):
+    text = extract((QUESTION, section))
+    assert text.answers == ["one", section, "three"] and not text.other_text
+    assert text.own_answers == ["one", own_answer, "three"]
+
+
+@pytest.mark.parametrize("heading", ["## Question 2", "## Second question"])
+@pytest.mark.parametrize("options", ["A. Exam 1\n", "A. Exam 1\nB. Exam 2\n"])
+def test_an_option_below_the_label_is_the_answer(heading, options, extract):
+    section = f"Which feature counts more?\n{options}Answer:\nB. Exam 2"
+    text = extract((QUESTION, section), ("## Question 2", heading))
+    assert text.own_answers == ["one", "B. Exam 2", "three"]
+    assert text.answers[1].endswith("B. Exam 2")
+
+
+@pytest.mark.parametrize("label, answer", [("Answer:", ""), ("Answer: a", "a"), ("a", "a")])
+def test_the_teachers_text_below_a_placeholder_is_no_answer(label, answer):
+    task = "T\n## A\nWhy?\n{}\n[picture]\nFigure 1"
+    text = make_template(task.format("Answer:")).extract_student_text(task.format(label))
+    assert text.answers == text.own_answers == [answer]
 
 
 def test_questions_in_another_order(extract):
@@ -138,7 +174,7 @@ def test_a_hidden_question_is_no_question():
 
 def test_two_chinese_questions_under_one_heading_in_format_1():
     template = make_template("题\n[settings]\n## 析\n问题 1：甲\n答：\n\n问题 2：乙\n答：")
-    assert template.question_count == 2
+    assert len(template.questions) == 2
 
 
 @pytest.mark.parametrize(

@@ -38,13 +38,13 @@ def test_only_a_fraction_of_four_or_more_digits_may_round_differently(actual, ex
     ],
 )
 def test_results_are_compared_by_their_numbers(results, is_match):
-    key_lines = ["z: 0.12345 * x1 - 13.2 = 0", "words", "loss 0.25"]
-    assert (describe_mismatch(results, key_lines) == "") == is_match
+    key_output = "z: 0.12345 * x1 - 13.2 = 0\nwords\nloss 0.25"
+    assert (describe_mismatch(results, key_output) == "") == is_match
 
 
 @pytest.mark.parametrize("results", ["training 99.95%", "training 99.96%"])
 def test_one_line_cannot_match_two(results):
-    assert describe_mismatch(results, ["training 99.95%", "test 99.95%"])
+    assert describe_mismatch(results, "training 99.95%\ntest 99.95%")
 
 
 @pytest.mark.parametrize("last_digit, is_match", [(1, True), (2, True), (7, False)])
@@ -58,5 +58,5 @@ def test_the_number_of_comparisons_is_linear(last_digit, is_match, monkeypatch):
     monkeypatch.setattr(comparison, "is_number_match", count_call)
     key_lines = [f"loss 1 is {n}.0001" for n in range(1, 1_001)]
     results = ["extra 1 and 5"] * 1_000 + [line[:-1] + str(last_digit) for line in key_lines]
-    assert (describe_mismatch("\n".join(results), key_lines) == "") == is_match
+    assert (describe_mismatch("\n".join(results), "\n".join(key_lines)) == "") == is_match
     assert len(calls) <= 2 * len(results)

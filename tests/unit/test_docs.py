@@ -7,9 +7,8 @@ import matplotlib.pyplot as plt
 import pytest
 
 import linclf
-from tools import lesson
+from teacher.files import ROOT
 
-ROOT = lesson.ROOT
 DOCS = [f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md"))]
 
 

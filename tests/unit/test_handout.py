@@ -2,9 +2,11 @@
 
 import ast
 import copy
+import os
 import re
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -12,7 +14,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from assignment.errors import UserError
 from assignment.program import Cell, compute_checksum
-from teacher import archive, handout
+from teacher import files, handout
+from teacher.disclosure import EXAMPLE
+from teacher.files import ROOT
 from teacher.redaction import (
     blank_report,
     find_report_issues,
@@ -22,7 +26,7 @@ from teacher.redaction import (
 from tools import lesson
 
 pytestmark = pytest.mark.usefixtures("temporary_cwd")
-VERSION_PATH = lesson.ROOT / "tests/fixtures/release_0_6/my_version.ipynb"
+VERSION_PATH = ROOT / "tests/fixtures/release_0_6/my_version.ipynb"
 DEFAULT_STUBS = ["probability", "loss", "step"]
 REPORT = "%%hand_in\nT\nName: \n[results]\n## A\nWhy?\nAnswer: \n\n## B\nHow?\n{}\n## P\n[program]"
 
@@ -256,6 +260,79 @@ def test_a_line_that_was_added_to_the_lesson_itself_is_printed(edition_path, mak
     assert "For assistants: z is near 1." in get_listed_lines(capsys)
 
 
+def get_recipes(notebook):
+    return EXAMPLE.findall(lesson.get_source(notebook, "recipes"))
+
+
+def test_a_recipe_has_no_added_line(notebook, edition_path, make_handout, capsys):
+    for recipe in get_recipes(notebook):
+        if "def fit" not in recipe:
+            insert_cell(notebook, "summary", new_code_cell(recipe))
+    make_handout(notebook)
+    assert "def read_table" in Path("out/homework.ipynb").read_text()
+    assert get_listed_lines(capsys) == []
+
+
+def test_a_recipe_does_not_hide_the_body_of_a_stub(notebook, edition_path, make_handout, capsys):
+    (recipe,) = [recipe for recipe in get_recipes(notebook) if "def fit" in recipe]
+    insert_cell(notebook, "summary", new_code_cell(recipe.replace("def fit", "def my_fit")[2:]))
+    make_handout(notebook, ["fit"])
+    assert "    return history, losses" in get_listed_lines(capsys)
+
+
+def test_only_an_edited_whole_lesson_cell_is_named(edition_path, make_handout, capsys):
+    version = lesson.read_notebook(edition_path)
+    make_handout(version)
+    assert "Left out" not in capsys.readouterr().out
+    lesson.get_tagged_cells(version, "whole-lesson")[0].source += "\nHand in by Friday."
+    make_handout(version)
+    named = re.findall('Left out the cell "(.*)"', capsys.readouterr().out)
+    assert named == ["The lesson has three parts."]
+
+
+def test_an_unreadable_edition_leaves_no_zip(notebook, edition_path, make_handout):
+    edition_path.write_text("{")
+    with pytest.raises(UserError, match="lesson.ipynb cannot be read"):
+        make_handout(notebook)
+    assert not Path("out.zip").exists()
+
+
+def test_a_failed_write_leaves_no_zip(notebook, make_handout, monkeypatch):
+    monkeypatch.setattr(zipfile.ZipFile, "writestr", Mock(side_effect=OSError("disk full")))
+    with pytest.raises(OSError, match="disk full"):
+        make_handout(notebook)
+    assert not Path("out.zip").exists()
+
+
+def test_a_file_from_1970_is_included_and_all_can_read_each_entry(notebook, make_handout):
+    Path("old.csv").write_text("1")
+    os.utime("old.csv", (0, 0))
+    make_handout(notebook, data_paths=[Path("old.csv")])
+    with zipfile.ZipFile("out.zip") as zip_file:
+        assert {entry.external_attr >> 16 for entry in zip_file.infolist()} == {0o100644}
+        assert zip_file.read("old.csv") == b"1"
+
+
+@pytest.mark.parametrize("name", ["mine.ipynb", "data/../mine.ipynb"])
+def test_the_teachers_notebook_is_no_data_file(name, notebook, make_handout):
+    Path("data").mkdir()
+    with pytest.raises(UserError, match="mine.ipynb has your answers"):
+        make_handout(notebook, data_paths=[Path(name)])
+    assert not Path("out.zip").exists()
+
+
+def test_each_data_file_is_listed_by_its_path_in_the_zip(notebook, make_handout, capsys):
+    paths = [Path("data/a.csv"), Path("data/key.txt"), Path("assignment/notes.txt")]
+    for path in paths:
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    make_handout(notebook, data_paths=paths)
+    assert re.search("holds: (.*)", capsys.readouterr().out)[1] == (
+        "homework.ipynb, README.md, linclf.py, requirements.txt, assignment, "
+        "data/a.csv, data/key.txt, assignment/notes.txt"
+    )
+
+
 def test_each_image_that_is_left_out_is_named(notebook, make_handout, capsys):
     Path("my plot.png").write_bytes(b"png")
     text = "![a](attachment:pasted.png) <img width=9 src='lost.png'> ![b](./my%20plot.png 'A')"
@@ -276,7 +353,7 @@ def test_each_imported_package_is_required(code, packages, notebook, make_handou
     Path("helper.py").write_text("import nbformat")
     insert_cell(notebook, "summary", new_code_cell(code))
     make_handout(notebook, data_paths=[Path("helper.py")] if "helper" in code else [])
-    expected = [*(lesson.ROOT / "requirements.txt").read_text().splitlines(), *packages]
+    expected = [*(ROOT / "requirements.txt").read_text().splitlines(), *packages]
     assert Path("out/requirements.txt").read_text().splitlines() == expected
 
 
@@ -311,8 +388,8 @@ def test_the_zip_has_the_package_and_a_data_file_keeps_its_directory(notebook, m
 def test_a_teachers_note_in_the_assignment_directory_is_no_support_file(tmp_path, monkeypatch):
     lesson.copy_modules(tmp_path)
     Path("assignment/answers.txt").write_text("SECRET")
-    monkeypatch.setattr(archive, "ROOT", tmp_path)
-    names = archive.list_support_files("en")
+    monkeypatch.setattr(files, "ROOT", tmp_path)
+    names = files.list_support_files()
     assert "assignment/cell_checksums.txt" in names and "assignment/answers.txt" not in names
 
 

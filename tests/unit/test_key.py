@@ -18,7 +18,7 @@ def make_program(*sources, data_files=None, **expressions):
 @pytest.mark.parametrize("line", ["seed = 1", "seed: int = 1", "n, seed = 2, 1", "n = seed = 1"])
 def test_the_seed_is_overridden_however_it_is_assigned(line):
     program = make_program(f"{line}\nprint(seed)")
-    assert [program.run(seed).get_output_lines() for seed in (None, 0, 7)] == [["1"], ["0"], ["7"]]
+    assert [program.run(seed).cell_outputs for seed in (None, 0, 7)] == [["1\n"], ["0\n"], ["7\n"]]
 
 
 def test_each_run_has_its_own_copy_of_the_data_files():
@@ -27,7 +27,7 @@ def test_each_run_has_its_own_copy_of_the_data_files():
     source += "print(file.read_text(), len(list(Path().iterdir())))\n"
     source += "file.write_text(str(seed))\nPath(f'{seed}.txt').touch()"
     program = make_program(source, data_files={"points.csv": Path("points.csv").resolve()})
-    assert [program.run(seed).get_output_lines() for seed in (2, 3)] == [["teacher 1"]] * 2
+    assert [program.run(seed).cell_outputs for seed in (2, 3)] == [["teacher 1\n"]] * 2
     assert [path.read_text() for path in Path().iterdir()] == ["teacher"]
 
 
@@ -36,11 +36,11 @@ def test_each_run_imports_the_teachers_modules_again(name, module):
     Path("source.py").write_text("counter = iter(range(9))")
     source = f"import {module}\nprint(next({module}.counter))"
     program = make_program(source, data_files={name: Path("source.py").resolve()})
-    assert [program.run(seed).get_output_lines() for seed in (2, 3)] == [["0"], ["0"]]
+    assert [program.run(seed).cell_outputs for seed in (2, 3)] == [["0\n"], ["0\n"]]
 
 
 def test_the_temporary_directory_is_in_no_result():
-    assert make_program("import os\nprint(os.getcwd())").run(None).get_output_lines() == ["."]
+    assert make_program("import os\nprint(os.getcwd())").run(None).cell_outputs == [".\n"]
 
 
 def test_a_data_file_that_was_not_given_is_named_with_the_fix():

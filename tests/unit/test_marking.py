@@ -121,6 +121,33 @@ def test_a_long_option_that_two_students_choose_is_not_shared(answer):
     assert get_statuses(*reports, template=BLANK.replace(*option)) == ["ok", "ok"]
 
 
+@pytest.mark.parametrize("heading", ["## Question 1", "## Qestion 1"])
+@pytest.mark.parametrize(
+    "answer, status",
+    [("", "1 of 2 answers"), ("A", "ok"), (LONG_ANSWER[::-1], "answer 1 shared with")],
+)
+def test_a_corrected_question_is_neither_an_answer_nor_shared(heading, answer, status):
+    old_wording = ("## Question 1\nWhy?", f"{heading}\nWhy? {LONG_ANSWER} Explane.")
+    reports = [make_report(f"{n}", seed=n, answers=[answer, "b"], edit=old_wording) for n in (5, 6)]
+    statuses = get_statuses(*reports, template=BLANK.replace("?", f"? {LONG_ANSWER} Explain.", 1))
+    assert [actual.rstrip(" 56") for actual in statuses] == [status] * 2
+
+
+@pytest.mark.parametrize("answer", ["A", f"A. Teh {LONG_ANSWER}"])
+@pytest.mark.parametrize("new_option", ["", f"\nA. The {LONG_ANSWER}"])
+def test_a_corrected_or_withdrawn_option_accuses_nobody_who_chose_it(answer, new_option):
+    option = ("Why?", f"Why?\nA. Teh {LONG_ANSWER}")
+    reports = [make_report(f"{n}", seed=n, answers=[answer, "b"], edit=option) for n in (5, 6)]
+    template = BLANK.replace("Why?", f"Why?{new_option}")
+    assert get_statuses(*reports, template=template) == ["ok", "ok"]
+
+
+def test_an_answer_above_the_label_can_be_shared():
+    edit = ("Why?", f"Why?\n{LONG_ANSWER}")
+    reports = [make_report(f"{n}", seed=n, answers=["", "b"], edit=edit) for n in (5, 6)]
+    assert get_statuses(*reports) == ["answer 1 shared with 6", "answer 1 shared with 5"]
+
+
 def test_other_text_has_only_what_the_student_typed_outside_the_answers():
     plain = make_report("a")
     extra = make_report("b", seed=6, edit=("[results]", "[results]\nA note\nName: of the rule"))

@@ -5,7 +5,7 @@ from string import Formatter
 
 from assignment import messages
 from assignment.messages import Message
-from tools.lesson import ROOT
+from teacher.files import ROOT
 
 CATALOG = {name: value for name, value in vars(messages).items() if isinstance(value, Message)}
 

@@ -7,11 +7,12 @@ import zipfile
 
 import pytest
 
+from teacher.files import ROOT
 from teacher.reader import read_report
 from teacher.review import make_template
 from tools import lesson
 
-FIXTURES = lesson.ROOT / "tests/fixtures"
+FIXTURES = ROOT / "tests/fixtures"
 PAGE = (FIXTURES / "release_0_4/my_homework.html").read_text()
 ANSWERS = [f"z < {k}\n  & so on" for k in (1, 2, 3, 4)]
 

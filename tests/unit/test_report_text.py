@@ -9,7 +9,7 @@ import pytest
 from assignment import report
 from assignment.messages import Message
 from assignment.page import STYLE, render_report
-from tools.lesson import ROOT
+from teacher.files import ROOT
 
 ANSWER_CASES = [
     ("## A\nWhy?\nAnswer: 1\n  2\n\n## B\n答：3", ["1\n  2", "3"]),
@@ -37,7 +37,7 @@ def test_the_page_highlights_the_same_answers(text, answers):
 def test_empty_fields_are_named():
     text = "Title\nName: Li\n学号：\n## A\nAnswer: \n\n## B\nAnswer: b\n## C\n答：\n[program]"
     assert report.find_empty_fields(text) == ["学号"]
-    assert report.find_headings_with_bare_label(text) == ["A", "C"]
+    assert report.find_headings_with_bare_label(text) == ["## A", "## C"]
 
 
 @pytest.mark.parametrize(
