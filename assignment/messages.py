@@ -40,8 +40,8 @@ WRONG_FEATURE_COUNT = Message(
     "X_train 应有两个特征，现在的形状是 {shape}。",
 )
 CONSTANT_FEATURE = Message(
-    "Each feature of X_train must vary, and have no missing values; got {low} to {high}.",
-    "X_train 每个特征的取值不能全都相同，也不能缺失；现在最小是 {low}，最大是 {high}。",
+    "Feature {name} of X_train must vary, and have no missing values; got {low} to {high}.",
+    "X_train 的特征 {name} 的取值不能全都相同，也不能缺失；现在最小是 {low}，最大是 {high}。",
 )
 WRONG_LABELS = Message(
     "y_train must have the labels 0 and 1, and no others; got {labels}.",

@@ -63,9 +63,9 @@ def validate_training_set(namespace: Namespace) -> None:
     X, y = np.asarray(namespace.get("X_train")), np.asarray(namespace.get("y_train"))
     if X.shape[1:] != (2,):
         raise UserError(messages.WRONG_FEATURE_COUNT.format(shape=X.shape))
-    lows, highs = X.min(axis=0), X.max(axis=0)
-    if not np.all(lows < highs):  # A constant's standard deviation can be above 0, by rounding.
-        raise UserError(messages.CONSTANT_FEATURE.format(low=lows, high=highs))
+    for name, low, high in zip(list_column_names(X), X.min(axis=0), X.max(axis=0)):
+        if not low < high:  # A constant's standard deviation can be above 0, by rounding.
+            raise UserError(messages.CONSTANT_FEATURE.format(name=name, low=low, high=high))
     labels = np.unique(y).tolist()
     if labels != [0, 1]:
         raise UserError(messages.WRONG_LABELS.format(labels=reprlib.repr(labels)))

@@ -197,6 +197,7 @@ def test_the_other_rows_of_the_table():
     cell = lesson.get_source(STORED, "mean-loss")
     assert "`%check` not found" in Student().run_cell(f"import numpy as np\n{cell}")
     student = start_student(make_cells()[:5])
+    assert "SyntaxError" in student.run_cell(f"# A note\n{REPORT}")
     assert "'return' outside function" in student.run_cell(cell.replace("    return", "return"))
     assert student.run_cell(cell.replace("%check", "    %check")) == ""
     student.run_cells(make_cells()[:7])

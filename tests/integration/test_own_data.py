@@ -58,7 +58,7 @@ def test_any_table(table, show_data):
     model = linclf.train(rows, labels)
     names, values = zip(*re.findall(r"(x\d) = ([^,]*)[,.]", re.search("Your point.*", output)[0]))
     assert list(map(float, values)) == approx(np.ravel(point)) and names[-1] == f"x{len(values)}"
-    positive, a, label = re.search("probability of (.*) is (.*), so it is (.*).", output).groups()
+    positive, a, label = re.search("of class (.*) is (.*), so it is class (.*)", output).groups()
     assert eval(label) == np.ravel(model.predict(point)).tolist()[0]
     assert eval(positive) == model.classes[1]
     assert float(a) == approx(np.ravel(model.probability(point))[0], abs=5e-5)
@@ -300,7 +300,7 @@ def test_each_error_in_the_table_and_its_fix(row, symptom, fixes, edition, show_
 def test_the_point_is_printed_in_the_order_of_the_dummies(show_data):
     table = pd.DataFrame({"sex": list("FMFM"), "age": [20, 40, 60, 80], "pay": [5, 2, 7, 3]})
     output = show_data(pd.get_dummies(table, drop_first=True), list("aabb"), [30, 4, 1])
-    assert output.startswith("Your point has age = 30, pay = 4, sex_M = 1.\nThe probability of 'b'")
+    assert output.startswith("Your point has age = 30, pay = 4, sex_M = 1.\n")
 
 
 def test_the_example_that_reads_a_file(show_data, namespace, capsys):

@@ -44,7 +44,7 @@ def test_any_valid_form_of_a_setting_passes_silently(capsys):
     [
         (X[:, [0, 1, 1]], y, r"two features; got shape \(20, 3\)"),
         (X * [0, 1], y, "must vary"),
-        (X * [1, 0] + [0, 0.1], y, "must vary"),  # Its standard deviation is not 0.
+        (X * [1, 0] + [0, 0.1], y, "x2 .* must vary.*got 0.1 to 0.1"),  # Its std is not 0.
         (X * [np.nan, 1], y, "missing"),
         (X, y + 1, r"labels 0 and 1.*got \[1, 2\]"),
         (None, None, "two features"),
