@@ -63,7 +63,8 @@ def validate_training_set(namespace: Namespace) -> None:
     X, y = np.asarray(namespace.get("X_train")), np.asarray(namespace.get("y_train"))
     if X.shape[1:] != (2,):
         raise UserError(messages.WRONG_FEATURE_COUNT.format(shape=X.shape))
-    for name, low, high in zip(list_column_names(X), X.min(axis=0), X.max(axis=0)):
+    names = list_column_names(X, column_count=2)
+    for name, low, high in zip(names, X.min(axis=0), X.max(axis=0)):
         if not low < high:  # A constant's standard deviation can be above 0, by rounding.
             raise UserError(messages.CONSTANT_FEATURE.format(name=name, low=low, high=high))
     labels = np.unique(y).tolist()
@@ -71,20 +72,19 @@ def validate_training_set(namespace: Namespace) -> None:
         raise UserError(messages.WRONG_LABELS.format(labels=reprlib.repr(labels)))
     X_test = np.asarray(namespace.get("X_test"))
     table = np.concatenate([X, X_test]) if X_test.shape[1:] == (2,) else X
-    for name, training_column, column in zip(list_column_names(X), X.T, table.T):
+    for name, training_column, column in zip(names, X.T, table.T):
         # The test rows leave gaps in the training set, so the rule applies to both together.
         if np.all(np.diff(training_column) > 0) and is_row_number_column(np.unique(column)):
             raise UserError(messages.ROW_NUMBERS_IN_TRAINING_SET.format(column=name))
     if is_query(namespace.get("query")):
-        print_out_of_range("query", np.array(namespace["query"], ndmin=2), X)
+        print_out_of_range("query", np.array(namespace["query"], ndmin=2), X, names)
 
 
-def print_out_of_range(name: str, points: np.ndarray, X: ArrayLike) -> None:
+def print_out_of_range(name: str, points: np.ndarray, X: np.ndarray, names: list[str]) -> None:
     """Print a note for each value of the points that is outside its feature's range in X."""
-    samples, feature_names = convert_to_samples(X), list_column_names(X)
-    lows, highs = samples.min(axis=0), samples.max(axis=0)
+    lows, highs = X.min(axis=0), X.max(axis=0)
     for point in points:
-        for feature, value, low, high in zip(feature_names, point, lows, highs):
+        for feature, value, low, high in zip(names, point, lows, highs):
             if not low <= value <= high:
                 values = {"feature": feature, "value": value, "low": low, "high": high}
                 print(messages.OUT_OF_RANGE.format(name=name, **values))
@@ -94,9 +94,9 @@ def convert_to_samples(X: ArrayLike) -> np.ndarray:
     return np.column_stack([np.array(X, dtype=float)])
 
 
-def list_column_names(X: ArrayLike) -> list[str]:
+def list_column_names(X: ArrayLike, column_count: int) -> list[str]:
     """Return the names that a printed model gives to the columns of X."""
-    return _format_feature_names(_get_feature_names(X), convert_to_samples(X).shape[1])
+    return _format_feature_names(_get_feature_names(X), column_count)
 
 
 def validate_features(
@@ -115,7 +115,8 @@ def validate_features(
 
 def validate_point(point: ArrayLike, X: ArrayLike) -> np.ndarray:
     """Return one or more points as a 2-D array. Note each value that is outside the range of X."""
-    names = list_column_names(X)
+    samples = convert_to_samples(X)
+    names = list_column_names(X, samples.shape[1])
     listed_names = textwrap.shorten(", ".join(names), 300, placeholder=" ...")
     requirement = messages.POINT_REQUIREMENT.format(count=len(names), names=listed_names)
     error = make_value_error("point", requirement, point)
@@ -128,5 +129,5 @@ def validate_point(point: ArrayLike, X: ArrayLike) -> np.ndarray:
         points = points.reshape(-1, 1)
     if points.shape[1:] != (len(names),) or points.size == 0:
         raise error
-    print_out_of_range("point", points, X)
+    print_out_of_range("point", points, samples, names)
     return points
