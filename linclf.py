@@ -9,7 +9,6 @@
 import dataclasses
 import functools
 import math
-import re
 import reprlib
 import sys
 import time
@@ -608,18 +607,19 @@ def _validate_floats(name: str, data: object) -> Array:
         value = reprlib.repr(cells.item(row, column))
         names = _get_feature_names(data)
         location = f"row {row}, column {repr(names[column]) if names else column} (0-based)"
-        hint = _make_value_hint(cells.item(row, column), cells[:, column])
+        hint = _make_value_hint(cells.item(row, column), numbers[:, column])
         raise ValueError(f"{name} must be numeric and finite; got {value} at {location}. {hint}")
     return floats
 
 
 def _make_value_hint(value: object, column: Array) -> str:
-    """Return how to fix a value that is not a finite number. Text with a digit is no category."""
-    if isinstance(value, str) and re.search(r"\d", value):
-        return "Write each number in that column like 1200.5, with no comma or unit."
-    if isinstance(value, str) and not re.search(r"\d", "".join(map(str, column))):
-        return "That column has no numbers. If it is a category, encode it with pd.get_dummies."
-    return "Fix or remove that row."
+    """Return how to fix a value that is not a finite number. In column, other text is nan."""
+    if not isinstance(value, str):
+        return "Fix or remove that row."
+    if np.isfinite(column).any():
+        return "A number takes no comma or unit. Fix or remove that row."
+    hint = "If that column holds numbers, write them like 1200.5, with no comma or unit."
+    return f"{hint} If it holds categories, use dropna, then encode it with pd.get_dummies."
 
 
 def _convert_to_array(name: str, data: object) -> Array:

@@ -29,6 +29,7 @@ def test_the_calls_that_read_files(tmp_path):
         "a;b;c\n1,50;2\xa0000;0\n3,5;4;1\n".encode(),
         b"My results\na,b,c\n1.5,2000,0\n3.5,4,1\n",
         "密度,含糖率,好瓜\n1.5,2000,0\n3.5,4,1\n".encode("gbk"),
+        "€,café,c\n1.5,2000,0\n3.5,4,1\n".encode("cp1252"),
         excel.read_bytes(),
     ]
     path = tmp_path / "data"

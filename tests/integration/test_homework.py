@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import linclf
 from teacher.disclosure import EXAMPLE
 from tests.figures import get_points_by_label
 from tests.solutions import CORRECT_FORMS, replace_bodies
@@ -236,3 +237,12 @@ def test_scikit_learn_gives_the_same_probability(namespace, skip_rendering, caps
     exec(EXAMPLE.findall(lesson.get_source(STORED, "scikit-learn"))[0], namespace)
     peer_probability = capsys.readouterr().out.splitlines()[-1].strip("[]")
     assert float(peer_probability) == approx(namespace["a"], abs=1e-7)
+
+
+@pytest.mark.parametrize("rate, is_favoured", [(0.01, False), (1, True)])
+def test_sorted_rows_favour_the_last_class_only_at_a_large_learning_rate(rate, is_favoured):
+    assert "favour that class, at a large learning rate" in lesson.get_source(STORED, "epochs")
+    X, y = linclf.make_clusters(50, gap=-40, seed=0)
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    w, b = run_textbook_sgd(X, y, rate, 200, [0, 0, 0])
+    assert y.tolist() == sorted(y) and (np.mean(X @ w + b >= 0) > 0.6) == is_favoured

@@ -134,6 +134,14 @@ def test_each_listed_encoding(encoding, edition, run_on_file, namespace):
     assert_clean_table(namespace)
 
 
+def test_the_traceback_of_a_wrong_encoding_does_not_point_at_the_quote(run_on_file):
+    with pytest.raises(UnicodeDecodeError) as error:
+        run_on_file([*ROWS * 20, "é"], encoding="cp1252")
+    (frame,) = [frame for frame in error.traceback if frame.name == "read_rows"]
+    program_lines = lesson.make_program(STORED, add_reader(FILE)).splitlines()
+    assert "file.readlines()" in program_lines[frame.lineno]
+
+
 def test_a_wrong_delimiter_or_a_missing_class_shows_the_first_row(run_on_file):
     with pytest.raises(AssertionError, match="first row is .*;fail.*delimiter"):
         run_on_file([row.replace(",", ";") for row in ROWS])
@@ -226,6 +234,12 @@ def test_other_ranges_for_x2(run_program, namespace):
     run_program(X2_RANGES)
     cluster = namespace["X_test"][500:]
     assert [*cluster.min(axis=0), *cluster.max(axis=0)] == approx([52, 40, 100, 70], abs=1)
+
+
+@pytest.mark.parametrize("recipe", [GAUSSIAN, X2_RANGES])
+def test_a_recipe_with_its_own_ranges_needs_none_in_the_settings(recipe, run_program):
+    settings = re.sub("range_. = .*", "", lesson.make_settings(epochs=1))
+    assert "For (55, 55)" in run_program(settings, recipe)
 
 
 def test_several_queries(run_program, namespace):
