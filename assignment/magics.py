@@ -2,6 +2,7 @@
 
 import functools
 
+import matplotlib.pyplot as plt
 from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 from IPython.display import display
@@ -23,11 +24,18 @@ class Extension:
     def __init__(self, shell: InteractiveShell) -> None:
         self.shell = shell
         self.recording = Recording()
+        self.earlier_figures: set[int] = set()
 
     def record_cell(self, info: ExecutionInfo) -> None:
         """Record a cell before it runs. IPython's history omits one with a magic and "paste"."""
         if info.store_history:  # False for an editor's own requests, such as completions.
             self.recording.record(info.raw_cell or "", info.cell_id)
+            self.earlier_figures = set(plt.get_fignums())
+
+    def record_figures(self) -> None:
+        """Jupyter shows the figures that a cell leaves open, but a script needs a call for that."""
+        if set(plt.get_fignums()) - self.earlier_figures:
+            self.recording.current_cell.show_call = "\nplt.show()"
 
     def record_error(self, result: ExecutionResult | None) -> None:
         if result and result.info and result.info.store_history:
@@ -65,6 +73,8 @@ class Extension:
 def install_extension(shell: InteractiveShell) -> Extension:
     extension = Extension(shell)
     shell.events.register("pre_run_cell", extension.record_cell)
+    # It must be first, because the inline backend's callback closes the figures.
+    shell.events.callbacks["post_execute"].insert(0, extension.record_figures)
     shell.events.register("post_run_cell", extension.record_error)
     shell.register_magic_function(extension.check, "line", "check")
     shell.register_magic_function(extension.hand_in, "cell", "hand_in")

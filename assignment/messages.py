@@ -143,6 +143,10 @@ OUT_OF_DATE = Message(
     "Click this cell.",
     "笔记本里的结果已经过时：各单元格没有从上到下全部运行一遍。\n请点击这个单元格。",
 )
+CELL_FAILED = Message(
+    'The cell "{title}" failed with {error}\nIf it has a mistake, fix it. Click this cell.',
+    "单元格“{title}”运行时出错：{error}\n如果代码有误，请先改正。请点击这个单元格。",
+)
 INTERRUPTED = Message(
     "Interrupted. No report was written. Run this cell again.",
     "运行被中断，没有生成报告。请重新运行这个单元格。",
@@ -150,10 +154,12 @@ INTERRUPTED = Message(
 CELLS_OMITTED = Message(
     "Your report leaves out the cells that start with these lines:\n{first_lines}\n"
     "Scratch work may stay out, and settings belong in 1.1. If a cell must be handed in, give it "
-    'a first line "# Your program: ...", with a title of its own. Then restart and run up to here.',
+    'a first line "# Your program: ...", with a title of its own. Then restart and run up to here. '
+    "The report has only the values that a cell prints, so use print.",
     "以下面各行开头的单元格，不在你的报告里：\n{first_lines}\n"
     "草稿不必放进报告，设置请写在 1.1 节。如果某个单元格必须提交，请在它的开头加一行"
-    "“# 你的程序：……”，标题不能与别的重复。然后重启内核，运行到这里。",
+    "“# 你的程序：……”，标题不能与别的重复。然后重启内核，运行到这里。"
+    "报告里只有用 print 打印出来的值。",
 )
 MISSING_NAME = Message(
     'Type your name after "Name:", above the first heading. Then run this cell again.',
@@ -172,6 +178,7 @@ DEFINED_OUTSIDE = Message(
     "请把这个函数移到程序的单元格里，替换原有的 {name}，再删掉那个单元格。",
 )
 FIX_FUNCTION = Message("Fix {name}.", "请改正 {name}。")
+FIX_DATA = Message("Fix the data in 1.2.", "请改正 1.2 节的数据。")
 SCRIPT_FAILED = Message(
     "Your program, run alone, fails.\n{traceback}\n{contents}\n"
     'It has only the cells with a line "# Your program", so keep your imports in those. '
@@ -236,9 +243,11 @@ BARE_LABELS = Message(
 )
 SEED_DIFFERS = Message(
     "Your seed is {seed}, which is not your student number {number}. "
-    "If your teacher asks for that seed, set it in 1.1, and hand in again.",
+    "If your teacher asks for that seed, set it in 1.1. Then restart and run up to here. "
+    "Your numbers will change, so redo the answers that use them, and run this cell again.",
     "你的随机种子是 {seed}，不是你的学号 {number}。"
-    "如果老师要求用学号，请在 1.1 节修改后重新生成报告。",
+    "如果老师要求用学号，请在 1.1 节修改，然后重启内核，运行到这里。"
+    "结果会随之改变，请重做用到这些数的答案，再运行这个单元格。",
 )
 PROGRAM_CONTENTS = Message("The cells of your program: {titles}", "程序包含的单元格：{titles}")
 DUPLICATE_TITLE = Message(
@@ -246,6 +255,12 @@ DUPLICATE_TITLE = Message(
     "Delete a copy, or give each cell its own title. Then restart and run up to here.",
     "同一个标题只算一次，所以“{title}”只采用了最后运行的一个。\n"
     "请删掉副本，或者给每个单元格起不同的标题。然后重启内核，运行到这里。",
+)
+COPIED_CELL = Message(
+    'Two cells have the title "{title}", but different code.\nDelete the copy. If you must hand in '
+    "both, give the copy its own title and its own variable names. Click this cell.",
+    "有两个单元格的标题都是“{title}”，代码却不同。\n请删掉副本。"
+    "如果两个都要提交，副本必须另起标题，并换用别的变量名。请点击这个单元格。",
 )
 AUTHOR_COMMENT = Message("# Name: {name}\n", "# 姓名：{name}\n")
 FIGURE_ALT_TEXT = Message("picture", "图")

@@ -26,8 +26,10 @@ def compute_checksum(text: str) -> str:
 class Cell:
     """A code cell. Its `code` is plain Python, and only a cell of the program has a `title`."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, cell_id: str | None = None) -> None:
         self.source = source
+        self.id = cell_id
+        self.show_call = ""  # The line that a script needs after `code`, to show the same figures.
         self.error: BaseException | None = None  # What its execution raised.
         transformed = TRANSPARENT_MAGIC.sub(r"\1", source)
         with suppress(SyntaxError):  # Running the code reports it.
@@ -59,6 +61,13 @@ def format_checksums(cells: Iterable[Cell]) -> str:
     return "".join(f"{checksum}\n" for checksum in sorted(checksums))
 
 
+def find_duplicate_titles(cells: Iterable[Cell]) -> list[str]:
+    """Return each title that cells with different code share."""
+    versions = dict.fromkeys((cell.title, cell.code) for cell in cells)
+    counts = Counter(title for title, _ in versions if title)
+    return [title for title, count in counts.items() if count > 1]
+
+
 class Recording:
     """The latest version of each executed cell, in the order of their first executions."""
 
@@ -72,7 +81,7 @@ class Recording:
 
     def record(self, source: str, cell_id: str | None = None) -> None:
         """Add an execution. With no cell_id from the editor, each one counts as another cell."""
-        self.current_cell = Cell(source)
+        self.current_cell = Cell(source, cell_id)
         self.cells[cell_id or len(self.cells)] = self.current_cell
         self.latest_by_title.pop(self.current_cell.title, None)
         self.latest_by_title[self.current_cell.title] = self.current_cell
@@ -96,16 +105,8 @@ class Recording:
         latest_order = [title for title in self.latest_by_title if title in titles]
         return bool(titles) and latest_order == titles and self.cleared_titles <= set(titles)
 
-    def find_first_error(self) -> BaseException | None:
-        return next((cell.error for cell in self.get_program_cells() if cell.error), None)
-
     def find_omitted_cells(self) -> list[Cell]:
         """Return the cells outside the program whose code the student added or changed."""
         given_checksums = CHECKSUMS_PATH.read_text().split()
         cells_with_code = (cell for cell in self.get_other_cells() if cell.parse().body)
         return [cell for cell in cells_with_code if cell.checksum not in given_checksums]
-
-    def find_duplicate_titles(self) -> list[str]:
-        versions = dict.fromkeys((cell.title, cell.code) for cell in self.cells.values())
-        counts = Counter(title for title, _ in versions if title)
-        return [title for title, count in counts.items() if count > 1]

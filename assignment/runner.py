@@ -1,6 +1,6 @@
-"""The child process of script.py. It runs the program, and then checks the program's functions.
+"""The child process of script.py. It runs the program, and then checks its data and functions.
 
-python -P -m assignment.runner DIRECTORY LANGUAGE [FUNCTION ...]
+python -P -m assignment.runner DIRECTORY LANGUAGE [CHECKED_NAME ...]
 """
 
 import io
@@ -17,18 +17,21 @@ from assignment import messages
 from assignment.checks import check_function
 from assignment.errors import UserError
 from assignment.script import COMPARED_NAMES, RESULT_NAME, SCRIPT_NAME, serialize_values
-from assignment.validation import Namespace
+from assignment.validation import Namespace, validate_training_set
 
 
 def check_program(namespace: Namespace, checked_names: Iterable[str]) -> str:
     """Return the message for a failed check or a loss that is not finite, or ""."""
     for name in checked_names:
-        if callable(namespace.get(name)):
-            try:
+        try:
+            if name == "data" and "X_train" in namespace:
+                validate_training_set(namespace)
+            elif callable(namespace.get(name)):
                 with redirect_stdout(io.StringIO()):
                     check_function(name, namespace)
-            except UserError as error:
-                return f"{error}\n{messages.FIX_FUNCTION.format(name=name)}"
+        except UserError as error:
+            hint = messages.FIX_DATA if name == "data" else messages.FIX_FUNCTION
+            return f"{error}\n{hint.format(name=name)}"
     if not np.isfinite(np.asarray(namespace.get("losses", 0), dtype=float)).all():
         return messages.LOSS_NOT_FINITE.format()
     return ""
@@ -56,10 +59,13 @@ def run_program(directory: Path, checked_names: Iterable[str]) -> None:
         checked_names = []  # A correct function would fail its check too, for lack of an import.
         raise
     finally:
+        with redirect_stdout(io.StringIO()) as notes:
+            error = check_program(namespace, checked_names)
         result = {
             "figure_paths": list(map(str, figure_paths)),
             "values": serialize_values(namespace, COMPARED_NAMES),
-            "error": check_program(namespace, checked_names),
+            "error": error,
+            "notes": notes.getvalue().splitlines(),
         }
         (directory / RESULT_NAME).write_text(json.dumps(result))
 

@@ -34,6 +34,7 @@ class ScriptResult:
     has_failed: bool
     traceback: str
     error: str = ""  # The message for a failed check, or for a loss that is not finite.
+    notes: list[str] = field(default_factory=list)  # What %check data printed.
     values: dict[str, str] = field(default_factory=dict)
     figures: list[bytes] = field(default_factory=list)
 
@@ -105,6 +106,7 @@ def run_script(program: str, checked_names: Iterable[str]) -> ScriptResult:
         result = ScriptResult(output.rstrip(), bool(exit_code), "\n".join(traceback))
         if result_path.exists():
             saved = json.loads(result_path.read_text())
-            result.error, result.values = saved["error"], saved["values"]
+            result.error, result.notes = saved["error"], saved["notes"]
+            result.values = saved["values"]
             result.figures = [Path(path).read_bytes() for path in saved["figure_paths"]]
     return result

@@ -11,7 +11,7 @@ from assignment import messages, report
 from assignment.cases import CHECKS
 from assignment.errors import UserError
 from assignment.page import MAX_PAGE_BYTES, render_report
-from assignment.program import Recording
+from assignment.program import Recording, find_duplicate_titles
 from assignment.script import ScriptResult, run_script, serialize_values
 from assignment.validation import Namespace
 
@@ -20,12 +20,12 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     """Write the files and print a summary, or raise a UserError."""
     print_omitted_cells(recording)
     validate_text(text)
-    author = messages.AUTHOR_COMMENT.format(name=report.get_student_name(text))
-    program = author + "".join(f"\n{cell.code}\n" for cell in recording.get_program_cells())
+    program = messages.AUTHOR_COMMENT.format(name=report.get_student_name(text))
+    program += "".join(f"\n{cell.code}{cell.show_call}\n" for cell in recording.get_program_cells())
     try:
+        check_titles(recording)
         reject_outside_definitions(recording)
-        if not isinstance(recording.find_first_error(), UserError | None):  # %check is run again.
-            raise UserError(messages.OUT_OF_DATE.format())
+        reject_failed_cell(recording)
         result = run_script(program, find_checked_names(recording))
         if issue := find_run_issue(result, recording, namespace):
             raise UserError(issue if recording.is_up_to_date() else messages.OUT_OF_DATE.format())
@@ -54,11 +54,17 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
 
 
 def print_omitted_cells(recording: Recording) -> None:
-    """Print a note for the student's cells that have no title, and for each duplicate title."""
+    """Print a note for the student's cells that have no title."""
     if cells := recording.find_omitted_cells():
         first_lines = dict.fromkeys(f"    {report.get_first_line(cell.source)}" for cell in cells)
         print(messages.CELLS_OMITTED.format(first_lines="\n".join(first_lines)), end="\n\n")
-    for title in recording.find_duplicate_titles():
+
+
+def check_titles(recording: Recording) -> None:
+    """Reject two cells with one title. With no ids they may be one edited cell, so print a note."""
+    if titles := find_duplicate_titles(cell for cell in recording.cells.values() if cell.id):
+        raise UserError(messages.COPIED_CELL.format(title=titles[0]))
+    for title in find_duplicate_titles(recording.cells.values()):
         print(messages.DUPLICATE_TITLE.format(title=title), end="\n\n")
 
 
@@ -84,10 +90,23 @@ def reject_outside_definitions(recording: Recording) -> None:
                 raise UserError(messages.DEFINED_OUTSIDE.format(name=name, first_line=first_line))
 
 
+def reject_failed_cell(recording: Recording) -> None:
+    """Raise a UserError for the program's first cell that did not finish."""
+    for cell in recording.get_program_cells():
+        if isinstance(cell.error, UserError):
+            return  # A failed %check can explain later errors, and the script's run repeats it.
+        if isinstance(cell.error, KeyboardInterrupt):
+            raise UserError(messages.OUT_OF_DATE.format())
+        if cell.error:
+            error = f"{type(cell.error).__name__}: {cell.error}"
+            raise UserError(messages.CELL_FAILED.format(title=cell.title, error=error))
+
+
 def find_checked_names(recording: Recording) -> list[str]:
-    """Return the functions that still have a %check line, in the lesson's order."""
+    """Return "data" and each function, in the lesson's order, if its %check line remains."""
     cells = [*recording.get_program_cells(), *recording.get_other_cells()]
-    return [name for name in CHECKS if any(name in cell.checked_names for cell in cells)]
+    checked_names = {name for cell in cells for name in cell.checked_names}
+    return [name for name in ["data", *CHECKS] if name in checked_names]
 
 
 def find_run_issue(result: ScriptResult, recording: Recording, namespace: Namespace) -> str:
@@ -139,6 +158,7 @@ def back_up_files(files: dict[Path, bytes]) -> list[str]:
 
 def make_notes(text: str, result: ScriptResult) -> Iterator[str]:
     """Yield what may cost marks, but does not prevent a report."""
+    yield from result.notes
     if fields := report.find_empty_fields(text):
         yield messages.EMPTY_FIELDS.format(fields=" | ".join(fields))
     if headings := report.find_headings_with_bare_label(text):

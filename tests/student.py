@@ -27,6 +27,7 @@ class Student:
         atexit.unregister(self.shell.atexit_operations)  # Each runs a full garbage collection.
         self.shell.register_magic_function(lambda line: None, "line", "matplotlib")
         self.shell.showtraceback = lambda *args, **options: None  # It is slow, and not needed.
+        self.shell.events.register("post_execute", lambda: plt.close("all"))  # As Jupyter does.
         self.namespace = self.shell.user_ns
         self.namespace["display"] = lambda *args, **options: None
         self.error = None
@@ -38,7 +39,6 @@ class Student:
             patch.multiple(magics, get_ipython=lambda: self.shell, display=lambda *a, **k: None),
         ):
             result = self.shell.run_cell(code, store_history=True, cell_id=cell_id)
-        plt.close("all")  # As Jupyter does after a cell.
         self.error = result.error_before_exec or result.error_in_exec
         if hasattr(self.error, "_render_traceback_"):
             output.write("\n".join(self.error._render_traceback_()))

@@ -121,6 +121,42 @@ def test_a_rewritten_loss_needs_no_restart_but_a_new_seed_does():
     assert "out of date: its" in student.run_cells([lesson.make_settings(seed=5, epochs=5), REPORT])
 
 
+def test_two_cells_with_no_call_of_show_give_two_figures(monkeypatch):
+    own_cells = ["# Your program: a\nplt.plot(losses)", "# Your program: b\nplt.scatter([1], [2])"]
+    shown = []
+
+    def show():
+        shown.append((len(plt.gca().lines), len(plt.gca().collections)))
+        plt.close("all")
+
+    monkeypatch.setattr(plt, "show", show)
+    start_student(make_cells(*own_cells)).run_cell(REPORT)
+    files = read_submitted_files()
+    assert files[".html"].count(b"<img") == 3
+    shown.clear()
+    exec(files[".py"], {})
+    assert shown == [(1, 0), (1, 0), (0, 1)]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    "line, expected",
+    [
+        ("", r"(?!.*Note)Written"),
+        ("X_train[:, 1] = 0.1", "No report.*Feature x2 of X_train must vary.*Fix the data in 1.2"),
+        ("X_train[:, 0] = 4", "No report.*Feature x1 of X_train must vary"),
+        ("X_train[:, 0] /= 10", "Written.*\nNote: query has x1 = 55, outside your data's range"),
+    ],
+)
+def test_the_check_of_the_data_is_repeated_on_the_program(line, expected):
+    cells = make_cells(f"{lesson.get_source(STORED, 'make-points')}\n{line}")
+    cells.insert(3, "%check data")
+    student = start_student([*cells, "X_train = None"])  # Scratch work changes nothing.
+    message = student.run_cell(REPORT).partition("\n\n")[2]
+    assert re.match(expected, message, re.DOTALL), message
+    assert b"Note:" not in read_submitted_files().get(".html", b"")
+
+
 def test_a_learning_rate_that_is_changed_in_another_cell():
     student = start_student([*make_cells(), "rate = 0.001"])
     first, second = student.run_cell(lesson.get_source(STORED, "question-2")).splitlines()

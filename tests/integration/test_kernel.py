@@ -90,6 +90,21 @@ def test_a_traceback_is_readable_before_any_cell_has_run(tmp_path):
     assert error.ename == "NameError" and "Training accuracy" in traceback and "^[" not in traceback
 
 
+def test_a_figure_is_recorded_before_the_inline_backend_closes_it(tmp_path):
+    sources = [
+        "%matplotlib inline",  # This registers the backend's callback before ours.
+        SOURCES["setup"],
+        SOURCES["libraries"],
+        "# Your program: a\nplt.plot([1, 2]);",
+        "# Your program: b\nplt.scatter([1], [2]);",
+        lesson.fill_report(STORED),
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    lesson.execute_notebook(notebook, tmp_path)
+    assert [len(cell.outputs) for cell in notebook.cells[3:5]] == [1, 1]
+    assert (tmp_path / "my_homework.html").read_text().count("<img") == 2
+
+
 def test_a_student_hands_in_and_errors_outside_the_program_do_not_stop_the_run(outputs):
     edited = dict(outputs["edited"])
     assert [output.ename for output in edited.pop("question-2")] == ["TypeError"]

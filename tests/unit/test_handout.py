@@ -13,7 +13,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from assignment.errors import UserError
-from assignment.program import Cell, compute_checksum
+from assignment.program import TITLE, Cell, compute_checksum
 from teacher import files, handout
 from teacher.disclosure import EXAMPLE
 from teacher.files import ROOT
@@ -267,7 +267,7 @@ def get_recipes(notebook):
 def test_a_recipe_has_no_added_line(notebook, edition_path, make_handout, capsys):
     for recipe in get_recipes(notebook):
         if "def fit" not in recipe:
-            insert_cell(notebook, "summary", new_code_cell(recipe))
+            insert_cell(notebook, "summary", new_code_cell(TITLE.sub("", recipe)))
     make_handout(notebook)
     assert "def read_table" in Path("out/homework.ipynb").read_text()
     assert get_listed_lines(capsys) == []
@@ -362,6 +362,12 @@ def test_the_teachers_cells_are_the_handouts_own(notebook, make_handout):
     make_handout(notebook)
     checksums = Path("out/assignment/cell_checksums.txt").read_text()
     assert Cell("print('A demonstration')").checksum in checksums
+
+
+def test_two_cells_with_one_title_are_rejected(notebook, make_handout):
+    insert_cell(notebook, "summary", new_code_cell("# Your program: the data\nX_train = 1"))
+    with pytest.raises(UserError, match='Two cells have the title "# Your program: the data"'):
+        make_handout(notebook)
 
 
 def test_an_unknown_function_is_rejected(notebook, make_handout):

@@ -51,7 +51,7 @@ def test_the_latest_version_keeps_the_first_position(executions, expected, dupli
     for source, cell_id in executions:
         recording.record(source, cell_id)
     assert get_program(recording) == expected
-    assert recording.find_duplicate_titles() == duplicates
+    assert program.find_duplicate_titles(recording.cells.values()) == duplicates
 
 
 @pytest.mark.parametrize(

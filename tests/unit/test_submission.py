@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from unittest.mock import Mock
 
+import matplotlib.pyplot as plt
 import pytest
 
 from assignment import submission
@@ -100,7 +101,7 @@ def test_the_message_first_names_each_added_cell(outcome, name, student):
     _, *first_lines, hint = note.splitlines()
     assert first_lines == ["    import math", "    print(x)"] and "# Your program" in hint
     assert hint.startswith("Scratch work may stay out, and settings belong in 1.1.")
-    assert rest.startswith(outcome)
+    assert "only the values that a cell prints" in hint and rest.startswith(outcome)
 
 
 @pytest.mark.parametrize("code", ["def _complete(): pass\n_complete()", "1 / 0"])
@@ -117,6 +118,51 @@ def test_a_copied_cell_is_named_even_if_it_prevents_a_report(student):
     )
 
 
+@pytest.mark.parametrize(
+    "first_id, second_id, second_code, outcome",
+    [
+        ("a", "b", "x = 2", "No report"),
+        ("a", "b", "x = 1", "Written"),
+        ("a", "a", "x = 2", "Written"),
+        (None, None, "x = 1", "Written"),
+        (None, None, "x = 2", "Only the last"),
+        ("a", None, "x = 2", "Only the last"),
+    ],
+)
+def test_only_two_ids_with_one_title_prevent_a_report(
+    first_id, second_id, second_code, outcome, student
+):
+    student.run_cell("# Your program: mine\nx = 1", first_id)
+    student.run_cell(f"# Your program: mine\n{second_code}", second_id)
+    message = student.run_cell(REPORT)
+    assert message.startswith(outcome) and bool(read_submitted_files()) == (outcome != "No report")
+    assert ('the title "# Your program: mine"' in message) == (outcome == "No report")
+
+
+@pytest.mark.parametrize("closes_figures", [True, False], ids=["inline", "windows stay open"])
+def test_only_a_cell_that_leaves_its_figure_open_gets_a_call_of_show(
+    closes_figures, student, monkeypatch
+):
+    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
+    if not closes_figures:
+        student.shell.events.callbacks["post_execute"].pop()
+    student.run_cells(
+        [
+            "import matplotlib.pyplot as plt\nplt.figure()",
+            "# Your program: a\nimport matplotlib.pyplot as plt",
+            "# Your program: b\nfor _ in 'ab':\n    plt.figure()  # left open",
+            "# Your program: c\nplt.close(plt.figure())",
+            "# Your program: d\nplt.figure()\nplt.show()",
+            REPORT,
+        ]
+    )
+    program = read_submitted_files()[".py"].decode()
+    assert re.findall("(.*)\nplt.show", program) == [
+        "    plt.figure()  # left open",
+        "plt.figure()",
+    ]
+
+
 @pytest.mark.parametrize("cells", [[SETTINGS, "losses = [0.6]"], [INITIALIZE], [INITIALIZE, STEP]])
 def test_results_that_are_out_of_date(cells, student, monkeypatch):
     student.run_cells(cells)
@@ -125,13 +171,24 @@ def test_results_that_are_out_of_date(cells, student, monkeypatch):
     assert_rejected(student, "results are out of date.*Restart Kernel")
 
 
-@pytest.mark.parametrize("code", ["1 / 0", "raise KeyboardInterrupt", "losses = [", "  a\n b"])
-def test_a_cell_that_did_not_finish_stops_the_hand_in_until_it_does(code, student, monkeypatch):
-    student.run_cell(f"# Your program: training\n{code}")
+@pytest.mark.parametrize(
+    "code, cause",
+    [
+        ("print(loses)", "training. failed with NameError: name 'loses' is not defined"),
+        ("int('a')", "training. failed with ValueError: invalid literal"),
+        ("losses = [", "training. failed with .*(SyntaxError|IncompleteInput)"),
+        ("  a\n b", "training. failed with IndentationError"),
+        ("raise KeyboardInterrupt", "out of date: its cells did not all run"),
+    ],
+)
+def test_a_cell_that_did_not_finish_stops_the_hand_in_until_it_does(
+    code, cause, student, monkeypatch
+):
+    student.run_cells([f"# Your program: training\n{code}", "# Your program: later\n1 / 0"])
     with monkeypatch.context() as patch:
         patch.setattr(submission, "run_script", None)  # An interrupted run may take minutes.
-        assert_rejected(student, "did not all run.*Restart Kernel")
-    student.run_cells(["# Your program: training\npass", "1 / 0"])
+        assert_rejected(student, f"{cause}.*Restart Kernel")
+    student.run_cells(["# Your program: training\npass", "# Your program: later\npass", "1 / 0"])
     assert "\nWritten" in student.run_cell(REPORT)
 
 
@@ -198,6 +255,10 @@ def test_the_first_cell_starts_a_new_recording(student):
 def test_only_checks_whose_lines_remain_are_repeated(student):
     student.run_cell(STEP.replace("%check", "# %check"))
     assert "checked []" in student.run_cell(REPORT)
+    student.run_cell("%check data", cell_id="data")
+    assert "checked ['data']" in student.run_cell(REPORT)
+    student.run_cell("# %check data", cell_id="data")
+    assert "checked []" in student.run_cell(REPORT)
 
 
 def test_a_check_is_about_the_function_in_its_cell(student):
@@ -256,6 +317,7 @@ def test_a_bad_run_gives_no_report(result, cause, student, monkeypatch):
         ("number: 7", "number:", "Still empty: Student number\n"),
         ("Name: Li", "Name: Li\nPartner name:", "Still empty: Partner name\n"),
         ("number: 7", "number: 2027001", "seed is 7, which is not your student number 2027001"),
+        ("number: 7", "number: 8", "restart and run up to here. Your numbers will change, so redo"),
     ],
 )
 def test_notes_on_the_text(old, new, note, student):
