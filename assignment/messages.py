@@ -238,8 +238,8 @@ FILES_MOVED = Message(
 EMPTY_FIELDS = Message("Still empty: {fields}", "还没有填写：{fields}")
 BARE_LABELS = Message(
     'Nothing directly follows "Answer:" under: {headings}\n'
-    "That is fine if your answer is elsewhere under that question.",
-    "这些标题下的“答：”后面没有紧跟内容：{headings}\n如果答案写在该题下面的其他位置，就没有关系。",
+    'Start each answer after its "Answer:", and run this cell again.',
+    "这些标题下的“答：”后面没有紧跟内容：{headings}\n请把答案从“答：”后面写起，再运行这个单元格。",
 )
 SEED_DIFFERS = Message(
     "Your seed is {seed}, which is not your student number {number}. "

@@ -2,9 +2,10 @@
 
 import base64
 import html
+import re
 
 from assignment import messages
-from assignment.report import HEADING_LINE, split_blocks
+from assignment.report import ANSWER, HEADING_LINE, PLACEHOLDER_LINE
 
 MAX_PAGE_BYTES = 10_000_000
 STYLE = """@page {size: A4; margin: 12mm 15mm} h1 {font-size: 16pt} h2 {font-size: 12pt}
@@ -21,6 +22,11 @@ def render_figure(png: bytes) -> str:
     return f'<img alt="{messages.FIGURE_ALT_TEXT.format()}" src="{url}">'
 
 
+def render_answer(answer: re.Match[str]) -> str:
+    text = answer[0].removesuffix("\n").removesuffix("\n")
+    return f"<div class=answer>{text}</div>\n"
+
+
 def render_report(text: str, seed: str, results: str, figures: list[bytes], program: str) -> str:
     """Return the page. The first line of the text is its title, and the rest stays as typed."""
     replacements = {
@@ -34,13 +40,9 @@ def render_report(text: str, seed: str, results: str, figures: list[bytes], prog
         f'<meta name="seed" content="{html.escape(seed)}">',
         f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1>",
     ]
-    for block in split_blocks(body):
-        match block.kind:
-            case "placeholder":
-                parts.append(replacements[block.text.strip()])
-            case "answer":
-                answer = block.text.removesuffix("\n").removesuffix("\n")
-                parts.append(f"<div class=answer>{answer}</div>\n")
-            case "text":
-                parts.append(HEADING_LINE.sub(r"<h2>\1</h2>", block.text))
+    for part in PLACEHOLDER_LINE.split(body):
+        if PLACEHOLDER_LINE.match(part):
+            parts.append(replacements[part.strip()])
+        else:
+            parts.append(HEADING_LINE.sub(r"<h2>\1</h2>", ANSWER.sub(render_answer, part)))
     return "".join(parts)

@@ -1,17 +1,20 @@
 """The syntax of a report's text: its header, headings, answers and placeholders."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
 SPACE = r"[^\S\n]"  # Any horizontal whitespace, such as a tab or a full-width space.
 COLON = f"{SPACE}*[:：]"
+HEADING_START = rf"^{SPACE}*##{SPACE}"
+HEADING_LINE = re.compile(rf"(?m){HEADING_START}(.*)\n?")
+SECTION_START = re.compile(rf"(?m)(?={HEADING_START})")
 PLACEHOLDERS = ("[results]", "[picture]", "[program]")
-PLACEHOLDER_LINE = re.compile(rf"(?m)^({SPACE}*\[(?:results|picture|program)\]{SPACE}*$\n?)")
-HEADING_LINE = re.compile(rf"(?m)^{SPACE}*##{SPACE}(.*)\n?")
-SECTION_START = re.compile(rf"(?m)^(?={SPACE}*##{SPACE})")
+PLACEHOLDER = rf"^{SPACE}*\[(?:results|picture|program)\]{SPACE}*$"
+PLACEHOLDER_LINE = re.compile(rf"(?m)({PLACEHOLDER}\n?)")
 BOLD_LABEL = rf"\*\*(?:Answer|答)(?:\*\*{COLON}|{COLON}\*\*)"
-ANSWER_LABEL = re.compile(rf"(?im)^{SPACE}*(?:(?:Answer|答){COLON}|{BOLD_LABEL})")
+LABEL = rf"^{SPACE}*(?i:(?:Answer|答){COLON}|{BOLD_LABEL})"
+ANSWER_LABEL = re.compile(rf"(?m){LABEL}")
+# An answer runs from its label to the next heading or placeholder.
+ANSWER = re.compile(rf"(?ms)(?P<label>{LABEL})(?P<text>.*?)(?={HEADING_START}|{PLACEHOLDER}|\Z)")
 
 FIELD_LABEL = rf"\b(?:student{SPACE}+\w+|[\w']+{SPACE}name|\w{SPACE}+\w|\w+){COLON}"
 FIELD_VALUE = f"{COLON}(.*?)(?={FIELD_LABEL}|$)"
@@ -22,28 +25,10 @@ STUDENT_NUMBER_FIELD = re.compile(
 STUDENT_NAME_PREFIX = re.compile(
     rf"(?i)((?<![^\W\d])(?<![a-z]{SPACE})|(student('s)?|your|full|first|last){SPACE}|学生)\Z"
 )
-MAX_PREFIX = len("student's ")  # Searching only this far back keeps the time linear.
+MAX_NAME_PREFIX_LENGTH = len("student's ")  # Searching only this far back keeps the time linear.
 STUDENT_NUMBER = re.compile(rf"(?i)[a-z-]*\d(?:[a-z\d./-]|{SPACE}(?=\d+\b))*")
 EMPTY_FIELD = re.compile(rf"(?m)^(.+?){COLON}{SPACE}*$")
 FIELD_SEPARATORS = ",;，；"
-
-
-@dataclass(frozen=True)
-class Block:
-    kind: Literal["text", "answer", "placeholder"]
-    text: str
-
-
-def split_blocks(text: str) -> list[Block]:
-    """Return blocks that join to the text again. An answer ends at a heading or a placeholder."""
-    blocks = []
-    for section in SECTION_START.split(text):
-        for part in PLACEHOLDER_LINE.split(section):
-            above, label, rest = partition_at_label(part)
-            blocks.append(Block("placeholder" if PLACEHOLDER_LINE.match(part) else "text", above))
-            if label:
-                blocks.append(Block("answer", label + rest))
-    return blocks
 
 
 def partition_at_label(text: str) -> tuple[str, str, str]:
@@ -54,7 +39,7 @@ def partition_at_label(text: str) -> tuple[str, str, str]:
 
 def get_answers(text: str) -> list[str]:
     """Return each answer, without its label."""
-    return [partition_at_label(b.text)[2].strip() for b in split_blocks(text) if b.kind == "answer"]
+    return [answer["text"].strip() for answer in ANSWER.finditer(text)]
 
 
 def find_empty_fields(text: str) -> list[str]:
@@ -64,7 +49,8 @@ def find_empty_fields(text: str) -> list[str]:
 
 def find_headings_with_bare_label(text: str) -> list[str]:
     """Return the heading of each section in which nothing follows an answer's label."""
-    return [get_first_line(s) for s in SECTION_START.split(text) if not all(get_answers(s))]
+    sections = SECTION_START.split(text)
+    return [get_first_line(section) for section in sections if not all(get_answers(section))]
 
 
 def get_first_line(text: str) -> str:
@@ -83,12 +69,16 @@ def strip_separators(value: str) -> str:
 def find_student_name_fields(text: str) -> list[re.Match[str]]:
     """Return the name fields. One such as "Course name:" counts only if there is no other."""
     fields = list(NAME_FIELD.finditer(get_header(text)))
-    own = [f for f in fields if STUDENT_NAME_PREFIX.search(text, f.start() - MAX_PREFIX, f.start())]
-    return own or fields
+    own_fields = [
+        field
+        for field in fields
+        if STUDENT_NAME_PREFIX.search(text, field.start() - MAX_NAME_PREFIX_LENGTH, field.start())
+    ]
+    return own_fields or fields
 
 
 def get_student_name(text: str) -> str:
-    return " ".join(strip_separators(f[1]) for f in find_student_name_fields(text)).strip()
+    return " ".join(strip_separators(field[1]) for field in find_student_name_fields(text)).strip()
 
 
 def get_student_number(text: str) -> str:

@@ -8,15 +8,25 @@ from assignment.report import ANSWER_LABEL, HEADING_LINE, PLACEHOLDER_LINE, SECT
 
 
 @dataclass(frozen=True)
+class Answer:
+    cell_text: str  # For marks.csv. It can have lines from another version of the task.
+    own_text: str  # From the label to the next heading or placeholder. Every handout empties that.
+    section: str  # The report's text from this question's heading to the next.
+
+
+@dataclass(frozen=True)
 class StudentText:
-    answers: list[str] = field(default_factory=list)  # Each with its question, if that was edited.
-    own_answers: list[str] = field(default_factory=list)  # What counts as answered, or as shared.
+    answers: list[Answer] = field(default_factory=list)
     other_text: str = ""
     issues: list[str] = field(default_factory=list)  # Why an answer may be in another column.
 
 
 def normalize_spaces(line: str) -> str:
     return " ".join(line.split())
+
+
+def get_heading(section: str) -> str:
+    return normalize_spaces(report.get_first_line(section))
 
 
 def count_lines(text: str) -> Counter[str]:
@@ -35,17 +45,20 @@ def remove_lines(text: str, line_counts: Counter[str]) -> str:
     return "\n".join(added_lines).strip()
 
 
-def extract_answer(section: str, teacher_section: str) -> tuple[str, str]:
-    """Return the text for this question's column, and the end of it that is the student's own."""
+def extract_answer(section: str, teacher_section: str) -> Answer:
+    """Each of the teacher's lines cancels an equal one on the same side of the label."""
     question, _, remark = report.partition_at_label(teacher_section)
     above, label, below = report.partition_at_label(section)
     question_lines = count_lines(question if label else teacher_section)
     below = remove_lines(below, count_lines(remark))
     if question_lines <= count_lines(above):
-        above = remove_lines(above, question_lines)
-        return f"{above}\n{below}".strip(), below or above
-    _heading, _, edited_question = above.partition("\n")  # By the student, or by a reissue.
-    return f"{edited_question}{label} {below}".strip(), below
+        cell_text = f"{remove_lines(above, question_lines)}\n{below}"
+    else:  # The student edited the question, or has another version of it.
+        cell_text = f"{HEADING_LINE.sub('', above, count=1)}{label} {below}"
+    # A label below a second heading may be that of a question that the teacher deleted.
+    own_section = next(filter(None, SECTION_START.split(section)), "")
+    own_text = next(iter(report.get_answers(own_section)), "")
+    return Answer(cell_text.strip(), remove_lines(own_text, count_lines(remark)), own_section)
 
 
 def remove_student_fields(text: str) -> str:
@@ -81,60 +94,65 @@ class Template:
     def extract_student_text(self, text: str) -> StudentText:
         text = remove_student_fields(text)
         sections = self.split_at_headings(text)
-        if not all(sections[1:]):
-            return self.extract_by_labels(text)
-        answers, own_answers, other_parts = [], [], []
-        for teacher_section, section in zip(self.sections, sections):
-            if ANSWER_LABEL.search(teacher_section):
-                answer, own_answer = extract_answer(section, teacher_section)
-                answers.append(answer)
-                own_answers.append(own_answer)
-            else:
-                other_parts.append(remove_lines(section, count_lines(teacher_section)))
-        return StudentText(answers, own_answers, "\n".join(filter(None, other_parts)))
+        has_all_headings = all(sections[1:])
+        if has_all_headings:
+            answers, other_text = self.extract_by_headings(sections)
+        else:
+            answers, other_text = self.extract_by_labels(text)
+        issues = []
+        is_same_edition = any(sections[1:])
+        if (is_same_edition and not has_all_headings) or self.has_moved_question(text, answers):
+            issues.append("its headings differ from yours, so check the columns")
+        elif not is_same_edition:
+            headings = find_headings_without_answer(text)
+            if len(headings) > len(find_headings_without_answer(self.text)):
+                issues.append(f'no answer line below "{" | ".join(headings)[:200]}"')
+        return StudentText(answers, other_text, issues)
 
     def split_at_headings(self, text: str) -> list[str]:
         """Return the text under each of the teacher's headings, or "" for one that is missing."""
         unused_indexes = defaultdict(list)  # Two parts of a task can have the same heading.
         for index, section in enumerate(self.sections[1:], start=1):
-            unused_indexes[normalize_spaces(report.get_first_line(section))].append(index)
+            unused_indexes[get_heading(section)].append(index)
         parts: list[list[str]] = [[] for _ in self.sections]
         index = 0
         for part in SECTION_START.split(text):
-            if indexes := unused_indexes.get(normalize_spaces(report.get_first_line(part))):
+            if indexes := unused_indexes.get(get_heading(part)):
                 index = indexes.pop(0)
             parts[index].append(part)
         return list(map("".join, parts))
 
-    def extract_by_labels(self, text: str) -> StudentText:
+    def extract_by_headings(self, sections: list[str]) -> tuple[list[Answer], str]:
+        answers, other_parts = [], []
+        for teacher_section, section in zip(self.sections, sections):
+            if ANSWER_LABEL.search(teacher_section):
+                answers.append(extract_answer(section, teacher_section))
+            else:
+                other_parts.append(remove_lines(section, count_lines(teacher_section)))
+        return answers, "\n".join(filter(None, other_parts))
+
+    def extract_by_labels(self, text: str) -> tuple[list[Answer], str]:
         """Take the k-th label for the k-th answer, in an edited report or in the other edition."""
-        blocks = report.split_blocks(text)
-        labelled = [block.text for block in blocks if block.kind == "answer"]
-        unlabelled = "".join(block.text for block in blocks if block.kind != "answer")
-        lacks_answers = len(labelled) < len(self.questions)  # A deleted heading joins two answers.
-        answers: list[str] = []
-        for block_text in labelled:
-            answer = self.remove_other_sections(block_text, question_index=len(answers))
-            _, *parts = ANSWER_LABEL.split(answer, maxsplit=0 if lacks_answers else 1)
-            answers += map(str.strip, parts)
-        other_text = remove_lines(unlabelled, count_lines(self.text))
-        return StudentText(answers, answers, other_text, self.check_labels(text))
+        lacks_answers = len(report.get_answers(text)) < len(self.questions)
+        answers = []
+        for section in SECTION_START.split(text):
+            for joined_text in map(self.remove_joined_sections, report.get_answers(section)):
+                parts = ANSWER_LABEL.split(joined_text) if lacks_answers else [joined_text]
+                answers += [Answer(part, part, section) for part in map(str.strip, parts)]
+        return answers, remove_lines(report.ANSWER.sub("", text), count_lines(self.text))
 
-    def remove_other_sections(self, answer: str, question_index: int) -> str:
-        """Remove the teacher's lines, apart from this question's, which may be a chosen option."""
-        line_counts = count_lines(self.text)
-        for line in count_lines("".join(self.questions[question_index : question_index + 1])):
-            del line_counts[line]
-        return remove_lines(answer, line_counts)
+    def remove_joined_sections(self, answer: str) -> str:
+        """Remove each whole section of the teacher's. A deleted heading joins one to an answer."""
+        for section in self.sections:
+            line_counts = count_lines(HEADING_LINE.sub("", section))
+            if line_counts <= count_lines(answer):
+                answer = remove_lines(answer, line_counts)
+        return answer
 
-    def check_labels(self, text: str) -> list[str]:
-        """Return the signs that a label was deleted or added, so that a column may be wrong."""
-        issues = []
-        headings = find_headings_without_answer(text)
-        if len(headings) > len(find_headings_without_answer(self.text)):
-            issues.append(f'no answer line below "{" | ".join(headings)[:200]}"')
-        label_count = len(ANSWER_LABEL.findall(text))
-        is_same_edition = any(self.split_at_headings(text)[1:])  # Chinese has a fourth question.
-        if is_same_edition and label_count > len(self.questions):
-            issues.append(f"{label_count} answer lines for {len(self.questions)} questions")
-        return issues
+    def has_moved_question(self, text: str, answers: list[Answer]) -> bool:
+        """Return whether the report has a line of a question, but under another heading."""
+        missing_lines = count_lines(self.text) - count_lines(text)
+        return any(
+            count_lines(question) - count_lines(answer.section) - missing_lines
+            for question, answer in zip(self.questions, answers)
+        )

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from assignment.program import compute_checksum
 
-EXAMPLE = re.compile(r"(?s)(?<=```python\n).*?(?=```\n|```\Z)")
+PYTHON_CODE_BLOCK = re.compile(r"(?s)(?<=```python\n).*?(?=```\n|```\Z)")
 IMAGE = re.compile(r"""(?i)(?:!\[[^\]]*\]\(<?|<img\b[^>]*\bsrc=["']?)([^"'>)]+)""")
 
 

@@ -15,7 +15,7 @@ from assignment.program import Cell, find_duplicate_titles
 from assignment.report import get_first_line
 from teacher import disclosure, redaction
 from teacher.archive import find_extra_packages, write_zip
-from teacher.files import EDITIONS, ROOT, list_support_files, resolve_data_files
+from teacher.files import EDITIONS, ROOT, list_support_files, merge_files, resolve_data_files
 from teacher.task import Task, exit_on_user_error, is_report_cell, read_task, reject_existing_output
 from teacher.trial import verify_handout
 
@@ -24,6 +24,9 @@ STUB_NOTES = {
     "en": "*You write the body of {names} yourself. Until then, the notebook stops there.*",
     "zh": "{names} 的函数体要由你来写。写好之前，运行到那里会报错并给出提示。",
 }
+OUTPUT_PATH = re.compile(
+    r"(?i)(^|/)(my_homework\.|previous_reports(/|$)|(marks\.csv|homework\.ipynb)$)"
+)
 OTHER_EDITION_LINK = re.compile(r"(?m)^\[.*\]\(linear_classifier.*ipynb\)\n+")
 
 
@@ -96,7 +99,7 @@ def collect_released_sources(stub_names: list[str]) -> Iterator[str]:
         notebook, _ = build_notebook(task, stub_names)
         yield from (cell.source for cell in notebook.cells if cell.id in unedited_ids)
         for cell in filter(disclosure.is_whole_lesson_only, unedited):
-            for recipe in disclosure.EXAMPLE.findall(cell.source):
+            for recipe in disclosure.PYTHON_CODE_BLOCK.findall(cell.source):
                 yield redaction.replace_with_stubs(recipe, stub_names, task.language)
 
 
@@ -108,8 +111,13 @@ def make_handout(
     if any(map(notebook_path.samefile, data_paths)):
         raise UserError(f"{notebook_path} has your answers. Leave it out of the data files.")
     data_files = resolve_data_files(notebook_path, data_paths)
-    readme_path = ROOT / f"teacher/start.{task.language}.md"
-    files = {"README.md": readme_path} | list_support_files() | data_files
+    if output_names := list(filter(OUTPUT_PATH.search, data_files)):
+        raise UserError(
+            f"{', '.join(output_names)}: this project writes such files, so they may have answers "
+            "or students' names. Leave them out of the data files. Rename any that is your data."
+        )
+    readme = "README.md", ROOT / f"teacher/start.{task.language}.md"
+    files = merge_files([readme, *list_support_files().items(), *data_files.items()])
     solution, _ = build_notebook(task)
     notebook, removed_summaries = build_notebook(task, stub_names)
     try:

@@ -55,12 +55,7 @@ def blank_report(text: str) -> str:
     fields = [*report.find_student_name_fields(text), *report.STUDENT_NUMBER_FIELD.finditer(header)]
     for start, end in sorted((field.span(1) for field in fields), reverse=True):
         text = f"{text[:start]} {text[end:]}"
-    return "".join(
-        f"{report.ANSWER_LABEL.findall(block.text)[0]} \n\n"
-        if block.kind == "answer"
-        else block.text
-        for block in report.split_blocks(text)
-    )
+    return report.ANSWER.sub(r"\g<label> \n\n", text)
 
 
 def find_answer_like_lines(text: str) -> Iterator[str]:
@@ -83,8 +78,10 @@ def find_report_issues(text: str) -> Iterator[str]:
         for line in filter(report.ANSWER_LABEL.match, answer.splitlines()):
             yield f'"{line.strip()}" is a second answer under one heading. Give each a ## heading.'
         heading, _, body = next_section.partition("\n")
-        is_plain_text = all(block.kind == "text" for block in report.split_blocks(body))
-        is_answer_last = report.split_blocks(section)[-1].kind == "answer"
+        is_plain_text = not report.ANSWER.search(body) and not report.PLACEHOLDER_LINE.search(body)
+        is_answer_last = any(
+            match.end() == len(section) for match in report.ANSWER.finditer(section)
+        )
         if answer and is_answer_last and body.strip() and is_plain_text:
             yield (
                 f'"{heading.strip()}" has no "Answer:" line, so it may be part of your answer '

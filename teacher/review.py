@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
 
 from assignment import report as syntax
-from teacher.answers import Template
+from teacher.answers import Answer, Template
 from teacher.comparison import describe_mismatch
 from teacher.key import Key
 from teacher.reader import Report, add_missing_headings
 from teacher.redaction import blank_report, remove_hidden_text
 
 MIN_SHARED_ANSWER_BYTES = 50  # A shorter answer is often the same by chance.
+MIN_QUOTATION_BYTES = 4  # A shorter line, such as "(a)", is part of many words.
 
 
 def make_template(report_source: str) -> Template:
@@ -37,15 +38,35 @@ def normalize_text(text: str) -> str:
     return re.sub(r"[\W_]", "", text).lower()
 
 
-def remove_quotations(answer: str, questions: str) -> str:
-    """Return the normalized answer, less what it repeats of a question or of its options."""
-    teacher_lines = list(map(normalize_text, questions.splitlines()))
-    teacher_text = "\n".join(teacher_lines)
-    answer_lines = map(normalize_text, answer.splitlines())
-    own_text = "".join(line for line in answer_lines if line not in teacher_text)
-    for teacher_line in sorted(teacher_lines, key=len, reverse=True):
-        own_text = own_text.replace(teacher_line, "")
-    return own_text
+def normalize_lines(text: str) -> list[str]:
+    return list(map(normalize_text, text.splitlines()))
+
+
+def remove_quotations(text: str, lines: list[str]) -> str:
+    for line in sorted(lines, key=len, reverse=True):
+        if len(line.encode()) >= MIN_QUOTATION_BYTES:
+            text = text.replace(line, "")
+    return text
+
+
+def find_comparable_text(answer: Answer, teacher_lines: list[str]) -> str:
+    """Return the normalized answer with no quotations, or "" if too little is the student's own."""
+    question, _, _ = syntax.partition_at_label(answer.section)
+    quotable_lines = teacher_lines + normalize_lines(question)
+    quotable_text = "\n".join(quotable_lines)
+    text = "".join(line for line in normalize_lines(answer.own_text) if line not in quotable_text)
+    if len(remove_quotations(text, quotable_lines).encode()) < MIN_SHARED_ANSWER_BYTES:
+        return ""
+    return remove_quotations(text, teacher_lines)  # Only these lines are the same for a copy.
+
+
+def find_answer_issues(answers: list[Answer], question_count: int) -> Iterator[str]:
+    answered_count = sum(bool(answer.cell_text) for answer in answers[:question_count])
+    if answered_count < question_count:
+        yield f"{answered_count} of {question_count} answers"
+    for number, answer in enumerate(answers, start=1):
+        if answer.cell_text and not answer.own_text:
+            yield f"read answer {number}: nothing follows its label"
 
 
 def identify_student(report: Report) -> Hashable:
@@ -76,7 +97,7 @@ def review_reports(reports: list[Report], keys: dict[int | None, Key], template:
     """Fill in each report's answers, issues and key values. `keys` maps each seed to its key."""
     teacher_seed = keys[None].seed  # None stands for the teacher's own seed.
     uses_seed = keys[0].cell_outputs != keys[1].cell_outputs
-    question_count = len(template.questions)
+    teacher_lines = normalize_lines(template.text)
     for report in reports:
         key = keys[report.seed]
         if key.error:
@@ -88,18 +109,14 @@ def review_reports(reports: list[Report], keys: dict[int | None, Key], template:
         if uses_seed and (seed_issue := find_seed_issue(report, teacher_seed)):
             report.issues.append(seed_issue)
         report.student_text = template.extract_student_text(report.text)
-        answered_count = sum(map(bool, report.student_text.own_answers[:question_count]))
-        if answered_count < question_count:
-            report.issues.append(f"{answered_count} of {question_count} answers")
+        report.issues += find_answer_issues(report.student_text.answers, len(template.questions))
         report.issues += report.student_text.issues
 
     def get_long_answers(report: Report) -> dict[str, str]:
         long_answers = {}
-        for index, own_answer in enumerate(report.student_text.own_answers):
-            edited_question = report.student_text.answers[index].removesuffix(own_answer)
-            text = remove_quotations(own_answer, f"{template.text}\n{edited_question}")
-            if len(text.encode()) >= MIN_SHARED_ANSWER_BYTES:
-                long_answers[f"answer {index + 1} shared with"] = text
+        for number, answer in enumerate(report.student_text.answers, start=1):
+            if text := find_comparable_text(answer, teacher_lines):
+                long_answers[f"answer {number} shared with"] = text
         return long_answers
 
     seeded = [report for report in reports if uses_seed and report.seed not in (None, teacher_seed)]

@@ -34,7 +34,8 @@ def make_rows(
     for report in sorted(reports, key=lambda report: not report.results):
         seed = "" if report.seed is None else str(report.seed)
         status = "; ".join(report.issues) or "ok"
-        answers = (report.student_text.answers + [""] * answer_count)[:answer_count]
+        answers = [answer.cell_text for answer in report.student_text.answers]
+        answers += [""] * (answer_count - len(answers))
         texts = [report.file_name, report.name, report.student_number, seed, status, *answers]
         values = [report.key_values.get(name, "") for name in key_names]
         key_cells = [value if NUMBER.fullmatch(value) else escape_cell(value) for value in values]

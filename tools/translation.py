@@ -10,7 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from assignment.program import compute_checksum
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 
 PHRASES_PATH = Path(__file__).with_name("phrases.txt")
 TRIMMED_LINE = re.compile(r"\S(.*\S)?")
@@ -71,12 +71,12 @@ def collect_code(notebook: NotebookNode) -> list[str]:
     """Return each code cell, and each example in the text."""
     snippets = []
     for cell in notebook.cells:
-        snippets += EXAMPLE.findall(cell.source) if is_text_cell(cell) else [cell.source]
+        snippets += PYTHON_CODE_BLOCK.findall(cell.source) if is_text_cell(cell) else [cell.source]
     return snippets
 
 
 def hash_prose(cell: NotebookNode) -> str:
-    return compute_checksum(EXAMPLE.sub("", cell.source))
+    return compute_checksum(PYTHON_CODE_BLOCK.sub("", cell.source))
 
 
 def build_chinese_edition(
@@ -92,7 +92,9 @@ def build_chinese_edition(
         translation = translations.get(cell.id, cell)  # A new cell stays in English.
         stored_hash = translation.metadata.get("translates", "")
         cell.metadata.translates = hash_prose(cell) if cell.id in translated_ids else stored_hash
-        examples = [translate_code(code, phrases) for code in EXAMPLE.findall(cell.source)]
+        examples = [
+            translate_code(code, phrases) for code in PYTHON_CODE_BLOCK.findall(cell.source)
+        ]
         cell.source = replace_examples(translation.source, examples)
     return edition
 
@@ -100,7 +102,7 @@ def build_chinese_edition(
 def replace_examples(text: str, examples: list[str]) -> str:
     """Put the examples into the text's code blocks, in order."""
     remaining = iter(examples)
-    return EXAMPLE.sub(lambda old: next(remaining, old[0]), text)
+    return PYTHON_CODE_BLOCK.sub(lambda old: next(remaining, old[0]), text)
 
 
 def find_untranslated(english: NotebookNode, chinese: NotebookNode) -> list[str]:

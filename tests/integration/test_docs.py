@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 import linclf
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from teacher.files import ROOT
 from tools.synthetic_data import make_noisy_data
 
 REFERENCE = (ROOT / "docs/reference.md").read_text()
-MINIMUM_EXAMPLE, FILE_EXAMPLE = EXAMPLE.findall(REFERENCE)
+MINIMUM_EXAMPLE, FILE_EXAMPLE = PYTHON_CODE_BLOCK.findall(REFERENCE)
 
 
 def test_the_calls_that_read_files(tmp_path):

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from assignment.program import CHECKSUMS_PATH, Cell
-from teacher.disclosure import EXAMPLE, is_unedited
+from teacher.disclosure import PYTHON_CODE_BLOCK, is_unedited
 from tools import lesson
 from tools.translation import (
     build_chinese_edition,
@@ -121,7 +121,7 @@ def test_both_editions_have_the_same_formulas():
     translations = {cell.id: cell.source for cell in get_text_cells(CHINESE)}
     for cell in get_text_cells(ENGLISH):
         assert re.search("[\u4e00-\u9fff]", translations[cell.id]), cell.id
-        for piece in re.findall(r"\$\$.+?\$\$|\$.+?\$", EXAMPLE.sub("", cell.source)):
+        for piece in re.findall(r"\$\$.+?\$\$|\$.+?\$", PYTHON_CODE_BLOCK.sub("", cell.source)):
             assert piece in translations[cell.id], cell.id
     assert (
         lesson.CHINESE_PATH.name in ENGLISH.cells[0].source

@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 from assignment.cases import CHECKS
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from tests.solutions import CORRECT_FORMS, replace_bodies
 from tests.student import Student, read_page_text, read_submitted_files
 from tools import lesson
@@ -272,5 +272,5 @@ def test_the_text_works_out_each_first_case(edition):
 def test_each_exercise_is_unanswered_and_its_shown_answer_passes(number):
     student = start_student(["import numpy as np"])
     assert student.run_cell(lesson.get_source(STORED, f"exercise-{number}")) == "Not answered yet."
-    (answer,) = EXAMPLE.findall(lesson.get_source(STORED, f"task-{number}"))
+    (answer,) = PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, f"task-{number}"))
     assert student.run_cell(answer).startswith("Correct!")

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 import linclf
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from tests.figures import get_points_by_label
 from tests.solutions import CORRECT_FORMS, replace_bodies
 from tools import lesson
@@ -234,7 +234,7 @@ def test_other_correct_code_prints_and_plots_the_same(namespace, skip_rendering,
 
 def test_scikit_learn_gives_the_same_probability(namespace, skip_rendering, capsys):
     exec(lesson.make_program(STORED, seed=4), namespace)
-    exec(EXAMPLE.findall(lesson.get_source(STORED, "scikit-learn"))[0], namespace)
+    exec(PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "scikit-learn"))[0], namespace)
     peer_probability = capsys.readouterr().out.splitlines()[-1].strip("[]")
     assert float(peer_probability) == approx(namespace["a"], abs=1e-7)
 

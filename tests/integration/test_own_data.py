@@ -10,12 +10,12 @@ from pytest import approx
 from sklearn import metrics
 
 import linclf
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from tools import lesson
 from tools.synthetic_data import make_noisy_data
 
 STORED = lesson.read_notebook()
-(FILE_EXAMPLE,) = EXAMPLE.findall(lesson.get_source(STORED, "own-typing"))
+(FILE_EXAMPLE,) = PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "own-typing"))
 X, y = make_noisy_data(60, 4)
 TABLES = {
     "one feature": ([1, 2, 3, 4, 5, 6], ["fail", "fail", "ok", "fail", "ok", "ok"], 1),
@@ -231,7 +231,7 @@ def test_each_fold_is_held_out_once_and_is_stratified(show_data, namespace, monk
 def test_scikit_learn_matches_only_when_the_lesson_says(x, labels, point, status, namespace):
     text, model = lesson.get_source(STORED, "scikit-learn"), linclf.train(x, labels)
     namespace.update(X_hours=x, y_hours=labels)
-    exec(EXAMPLE.findall(text)[1], namespace)
+    exec(PYTHON_CODE_BLOCK.findall(text)[1], namespace)
     peer_probability = namespace["peer"].predict_proba([[point]])[0, 1]
     assert status in repr(model) and f'"{status}"' in text
     assert (peer_probability == approx(model.probability(point), abs=1e-5)) == (
@@ -242,14 +242,14 @@ def test_scikit_learn_matches_only_when_the_lesson_says(x, labels, point, status
 def test_the_lines_for_scikit_learn_converge_on_features_of_unlike_scales(namespace):
     rows, labels = make_noisy_data(700, 8)
     rows = (rows + 4) * [3, 30, 20, 15, 115, 8, 0.3, 12]
-    code = EXAMPLE.findall(lesson.get_source(STORED, "scikit-learn"))[1]
+    code = PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "scikit-learn"))[1]
     namespace.update(X_hours=rows, y_hours=labels)
     exec(code.replace("(-1, 1)", "(-1, 8)"), namespace)
     assert namespace["peer"].coef_[0] == approx(linclf.train(rows, labels).w, abs=1e-6)
 
 
 def test_scikit_learn_prints_the_weights_of_the_hours_table(show_data, namespace, capsys):
-    exec(EXAMPLE.findall(lesson.get_source(STORED, "scikit-learn"))[1], namespace)
+    exec(PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "scikit-learn"))[1], namespace)
     parameters = [float(number) for number in re.findall(r"[-\d.]+", capsys.readouterr().out)]
     assert parameters == approx(namespace["hours_model"].history[-1], abs=5e-6)
     assert parameters == approx([1.5046, -4.0777], abs=1e-4)  # As Wikipedia prints them.

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 import linclf
 from assignment.program import Cell
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from tests.solutions import replace_bodies
 from tools import lesson
 from tools.oracles import compute_log_loss, compute_minimum_loss, run_textbook_sgd
@@ -185,7 +185,10 @@ def test_the_penalty_is_lambda_over_m_and_alpha_over_m(part, temporary_cwd, caps
     assert_prose_contains(r"\frac{\lambda}{m} = \frac{\mathrm{alpha}}{m}")
     X, y = part.make_noisy_xor(118, seed=5)
     np.savetxt(Path("ex2data2.txt"), np.column_stack([X, y]), delimiter=",")
-    exec(EXAMPLE.findall(lesson.get_source(STORED, "lambda"))[0], namespace := dict(vars(part)))
+    exec(
+        PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "lambda"))[0],
+        namespace := dict(vars(part)),
+    )
     peer = LogisticRegression(alpha=1, tol=1e-9).fit(namespace["X_chips"], y)
     parameters = namespace["chip_model"].history[-1]
     assert parameters == approx([*peer.coef_[0], *peer.intercept_], abs=1e-4)

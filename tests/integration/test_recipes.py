@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from tools import lesson
 from tools.oracles import compute_minimum_loss
 from tools.synthetic_data import make_noisy_data
 
 STORED = lesson.read_notebook()
-RECIPES = EXAMPLE.findall(lesson.get_source(STORED, "recipes"))
+RECIPES = PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "recipes"))
 READER, TYPED, FILE, WATERMELON, TEST_FILE, GAUSSIAN, X2_RANGES, QUERIES, STOPPING, RATES = RECIPES
 X, y = make_noisy_data(60, 2)
 X, y = X[y.argsort()].round(3), np.sort(y)

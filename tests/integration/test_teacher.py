@@ -18,7 +18,7 @@ import linclf
 from assignment.errors import UserError
 from assignment.program import Cell
 from teacher import handout, trial
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from teacher.files import ROOT
 from teacher.handout import build_notebook
 from teacher.task import read_task
@@ -232,7 +232,8 @@ def test_a_changed_task_with_other_questions_and_keys():
     )
     write_class({"new.html": page, "classic.html": do_homework(lesson.ENGLISH_PATH, 10)})
     rows = mark_class(version, "--key", "twice = 2 * seed", "--key", "same=seed == 9")
-    assert list(rows["new.html"].values())[1:7] == ["Li", "", "9", "ok", "Sorted.", "2"]
+    check = "its headings differ from yours, so check the columns"
+    assert list(rows["new.html"].values())[1:7] == ["Li", "", "9", check, "Sorted.", "2"]
     assert (rows["new.html"]["twice"], rows["new.html"]["same"]) == ("18", "'True")
     assert "right z" not in rows["new.html"] and "(0, 70)" in rows["classic.html"]["check"]
     default_run = run_command("mark", version, "class", "--output", "default.csv")
@@ -256,13 +257,16 @@ def test_reports_from_before_and_after_a_corrected_question():
         write_class({name: do_homework(version, seed, report=text.replace(":", f": {name}", 1))})
     rows = mark_class(version)
     assert [rows[name]["check"] == "ok" for name in texts] == [False, False, True, True, False]
-    assert {row["check"] for row in rows.values()} == {"ok", "0 of 1 answers"}
+    assert {row["check"] for row in rows.values()} == {
+        "ok",
+        "read answer 1: nothing follows its label",
+    }
     assert rows["moved"]["answer 1"].endswith("Answer: A. More epochs")
     assert rows["deleted"]["answer 1"].endswith("?\nA. More epochs\nAnswer:")
 
 
 def test_a_table_from_a_file():
-    reader, _, file_recipe, *_ = EXAMPLE.findall(lesson.get_source(STORED, "recipes"))
+    reader, _, file_recipe, *_ = PYTHON_CODE_BLOCK.findall(lesson.get_source(STORED, "recipes"))
     np.savetxt("ex2data1.txt", np.column_stack(make_noisy_data(50, 2)), "%g", ",")
     absolute = file_recipe.replace('"ex2data1.txt"', repr(str(Path("ex2data1.txt").resolve())))
     run = run_command("handout", write_version({"make-points": reader + absolute}), "ex2data1.txt")

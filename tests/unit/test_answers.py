@@ -40,6 +40,17 @@ ANSWERS = ["one", "two", "three"]
 REPORT = TASK.format(*ANSWERS, name="Li", number="7", group="")
 
 
+HEADINGS_DIFFER = "its headings differ from yours, so check the columns"
+
+
+def get_cell_texts(student_text):
+    return [answer.cell_text for answer in student_text.answers]
+
+
+def get_own_texts(student_text):
+    return [answer.own_text for answer in student_text.answers]
+
+
 @pytest.fixture
 def extract(tmp_path):
     """Edit the report, write its page, and read that as marking does."""
@@ -61,22 +72,45 @@ def extract(tmp_path):
         ("", ""),
         ("Answer: one", "**Answer:** one"),
         ("Answer: one", "**Answer**: one"),
-        ("Answer: one", "one"),
         ("Answer: one", "\tanswer\u00a0:\n\none"),
         ("答：three", "\u3000\u3000答：three"),
-        ("(b) Give the class.\nAnswer: one", "one\n(b) Give the class.\nAnswer:"),
         ("Why shuffle?", "  Why  shuffle? "),
         ("## Question 2", " ##\u3000Question 2 "),
         ("Student name: Li\nStudent number: 7", "Student name:\tLi, Student number:\u30007"),
+    ],
+)
+def test_an_untidy_report_has_the_same_answers(old, new, extract):
+    text = extract((old, new))
+    assert get_cell_texts(text) == get_own_texts(text) == ANSWERS
+    assert not text.issues and not text.other_text
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
         ("## Question 2", "## Question 2, mine"),
         ("## Question 2\n", ""),
         ("## Academic honesty\n", ""),
     ],
 )
-def test_an_untidy_report_has_the_same_answers(old, new, extract):
+def test_a_report_with_another_heading_has_the_same_answers_but_is_flagged(old, new, extract):
     text = extract((old, new))
-    assert (text.answers, text.own_answers, text.issues) == (ANSWERS, ANSWERS, [])
-    assert text.other_text == ("## Question 2, mine" if "mine" in new else "")
+    assert get_cell_texts(text) == get_own_texts(text) == ANSWERS
+    assert (text.issues, text.other_text) == ([HEADINGS_DIFFER], new)
+
+
+@pytest.mark.parametrize(
+    "old, new, cell_text",
+    [
+        ("Answer: one", "one", "one"),
+        ("(b) Give the class.\nAnswer: one", "one\n(b) Give the class.\nAnswer:", "one"),
+        ("Answer: one", "Answer:\n## Steps\none", "## Steps\none"),
+        ("Answer: one", "## Deleted\nAnswer: one", "## Deleted\none"),
+    ],
+)
+def test_text_that_does_not_follow_the_label_is_only_shown(old, new, cell_text, extract):
+    answer, *_ = extract((old, new)).answers
+    assert (answer.cell_text.split(), answer.own_text) == (cell_text.split(), "")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +119,7 @@ def test_an_untidy_report_has_the_same_answers(old, new, extract):
 )
 def test_an_answer_stays_whole(answer, extract):
     text = extract(("two", answer), ("three", ""))
-    assert [answer.split() for answer in text.answers] == [["one"], answer.split(), []]
+    assert list(map(str.split, get_cell_texts(text))) == [["one"], answer.split(), []]
     assert not text.issues and not text.other_text
 
 
@@ -106,8 +140,8 @@ QUESTION = "Which feature counts more?\nA. Exam 1\nB. Exam 2\nAnswer: two"
 )
 def test_an_edited_question_is_shown_whole_and_is_no_answer(section, own_answer, extract):
     text = extract((QUESTION, section))
-    assert text.answers == ["one", section, "three"] and not text.other_text
-    assert text.own_answers == ["one", own_answer, "three"]
+    assert get_cell_texts(text) == ["one", section, "three"] and not text.other_text
+    assert get_own_texts(text) == ["one", own_answer, "three"]
 
 
 @pytest.mark.parametrize("heading", ["## Question 2", "## Second question"])
@@ -115,20 +149,47 @@ def test_an_edited_question_is_shown_whole_and_is_no_answer(section, own_answer,
 def test_an_option_below_the_label_is_the_answer(heading, options, extract):
     section = f"Which feature counts more?\n{options}Answer:\nB. Exam 2"
     text = extract((QUESTION, section), ("## Question 2", heading))
-    assert text.own_answers == ["one", "B. Exam 2", "three"]
-    assert text.answers[1].endswith("B. Exam 2")
+    assert get_own_texts(text) == ["one", "B. Exam 2", "three"]
+    assert text.answers[1].cell_text.endswith("B. Exam 2")
 
 
 @pytest.mark.parametrize("label, answer", [("Answer:", ""), ("Answer: a", "a"), ("a", "a")])
 def test_the_teachers_text_below_a_placeholder_is_no_answer(label, answer):
     task = "T\n## A\nWhy?\n{}\n[picture]\nFigure 1"
     text = make_template(task.format("Answer:")).extract_student_text(task.format(label))
-    assert text.answers == text.own_answers == [answer]
+    assert get_cell_texts(text) == [answer]
+    assert get_own_texts(text) == [answer if ":" in label else ""]
+
+
+def test_the_teachers_text_is_no_answer_if_its_placeholder_has_moved():
+    template = make_template("T\n## A\nWhy?\nAnswer:\n[picture]\nFigure 1")
+    text = template.extract_student_text("T\n[picture]\n## A\nWhy?\nAnswer:\nFigure 1")
+    assert get_cell_texts(text) == get_own_texts(text) == [""]
+
+
+@pytest.mark.parametrize(
+    "sections, is_flagged",
+    [
+        ("## 1\nWhy?\nBe brief.\nAnswer: a\n## 2\nHow?\nBe brief.\nAnswer: b", False),
+        ("## 1\nWhy?\nBe brief.\nAnswer: a\n## 2\nHow?\nAnswer: b", False),
+        ("## 1\nWy?\nAnswer: a\n## 2\nHow?\nAnswer: b", False),
+        ("## 1\nWhy?\nAnswer: a\n## 2\nHow?\nAnswer: b\nWhy?", False),
+        ("## A\nWhy?\nAnswer: a\n## B\nHow?\nAnswer: b", False),
+        ("## 1\nHow?\nAnswer: b\n## 2\nWhy?\nAnswer: a", True),
+        ("## 1\nWhy?\nAnswer: a\n## 2\nWho?\nAnswer: c\n## 3\nHow?\nAnswer:", True),
+        ("## A\nHow?\nAnswer: b\n## B\nWhy?\nAnswer: a", True),
+        ("## 1\nWho?\nAnswer: c\n## 2\nWhy?\nAnswer: a\n## 3\nHow?\nAnswer:", True),
+    ],
+)
+def test_a_question_in_another_column_is_flagged(sections, is_flagged):
+    template = make_template("T\n## 1\nWhy?\nBe brief.\nAnswer:\n## 2\nHow?\nBe brief.\nAnswer:")
+    assert template.extract_student_text(f"T\n{sections}").issues == [HEADINGS_DIFFER] * is_flagged
 
 
 def test_questions_in_another_order(extract):
     second = REPORT[REPORT.index("## Question 2") : REPORT.index("## Part B")]
-    assert extract((second, ""), ("## Part A", f"{second}## Part A")).answers == ANSWERS
+    text = extract((second, ""), ("## Part A", f"{second}## Part A"))
+    assert get_cell_texts(text) == ANSWERS and not text.issues
 
 
 @pytest.mark.parametrize(
@@ -144,32 +205,33 @@ def test_questions_in_another_order(extract):
 )
 def test_text_outside_the_questions_is_other_text(old, new, other_text, extract):
     text = extract((old, new))
-    assert (text.answers, text.other_text, text.issues) == (ANSWERS, other_text, [])
+    assert (get_cell_texts(text), text.other_text, text.issues) == (ANSWERS, other_text, [])
 
 
 @pytest.mark.parametrize(
-    "old, new, issue",
-    [
-        ("Answer: one", "one", 'no answer line below "Part A | Question 1 | Part B'),
-        ("one", "one\n## Reason\nmore", 'no answer line below "Part A | Reason |'),
-        ("one", "one\n## Result\nAnswer: more", "4 answer lines for 3 questions"),
-    ],
+    "new", ["one", "Answer: one\n## A\nmore", "Answer: one\n## A\nAnswer: more"]
 )
-def test_with_an_edited_heading_an_uncertain_column_is_flagged(old, new, issue, extract):
-    text = extract(("## Question 2", "## Second"), (old, new))
-    assert [actual[: len(issue)] for actual in text.issues] == [issue]
-    assert all(word in str(text) for word in [*ANSWERS, new.split()[-1]])
+def test_with_an_edited_heading_and_other_labels_no_text_is_lost(new, extract):
+    text = extract(("## Question 2", "## Second"), ("Answer: one", new))
+    shown = " ".join([*get_cell_texts(text), text.other_text])
+    assert text.issues == [HEADINGS_DIFFER]
+    assert all(word in shown for word in [*ANSWERS, new.split()[-1]])
+
+
+def test_a_missing_label_in_the_other_edition_is_flagged():
+    text = TEMPLATE.extract_student_text("题\n[results]\n## 一\n## 二\n## 三\n答：\n## 四\n## 五")
+    assert text.issues == ['no answer line below "一 | 二 | 四 | 五"']
 
 
 def test_the_other_edition_goes_by_its_labels():
     chinese = "题\n姓名：李\n## 目的\n学\n## 果\n[results]\n## 一\n问\n答：甲\n答：又\n"
     text = TEMPLATE.extract_student_text(f"{chinese}## 二\n答：乙\n## 三\n答：\n## 四\n答：丁")
-    assert (text.answers, text.issues) == (["甲\n答：又", "乙", "", "丁"], [])
+    assert (get_cell_texts(text), text.issues) == (["甲\n答：又", "乙", "", "丁"], [])
 
 
 def test_a_hidden_question_is_no_question():
     template = make_template("T\n## A\nWhy? <!-- hard -->\nAnswer:\n<!--\n## B\nAnswer:\n-->")
-    assert template.extract_student_text("T\n## A\nWhy?\nAnswer: a").answers == ["a"]
+    assert get_cell_texts(template.extract_student_text("T\n## A\nWhy?\nAnswer: a")) == ["a"]
 
 
 def test_two_chinese_questions_under_one_heading_in_format_1():

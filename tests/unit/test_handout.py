@@ -4,6 +4,7 @@ import ast
 import copy
 import os
 import re
+import shutil
 import zipfile
 from pathlib import Path
 from unittest.mock import Mock
@@ -15,7 +16,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from assignment.errors import UserError
 from assignment.program import TITLE, Cell, compute_checksum
 from teacher import files, handout
-from teacher.disclosure import EXAMPLE
+from teacher.disclosure import PYTHON_CODE_BLOCK
 from teacher.files import ROOT
 from teacher.redaction import (
     blank_report,
@@ -261,7 +262,7 @@ def test_a_line_that_was_added_to_the_lesson_itself_is_printed(edition_path, mak
 
 
 def get_recipes(notebook):
-    return EXAMPLE.findall(lesson.get_source(notebook, "recipes"))
+    return PYTHON_CODE_BLOCK.findall(lesson.get_source(notebook, "recipes"))
 
 
 def test_a_recipe_has_no_added_line(notebook, edition_path, make_handout, capsys):
@@ -321,11 +322,52 @@ def test_the_teachers_notebook_is_no_data_file(name, notebook, make_handout):
     assert not Path("out.zip").exists()
 
 
+def write_files(*names, content="1"):
+    for path in map(Path, names):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+    return list(map(Path, names))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "my_homework.py",
+        "class/my_homework.html",
+        "Marks.csv",
+        "previous_reports/1/a.py",
+        "homework.ipynb",
+    ],
+)
+def test_the_projects_own_output_is_no_data_file(name, notebook, make_handout):
+    with pytest.raises(UserError, match=f"^{name}: .*answers or students' names"):
+        make_handout(notebook, data_paths=write_files("a.csv", name))
+    assert not Path("out.zip").exists()
+
+
+def test_similar_names_and_repeated_files_are_accepted(notebook, make_handout):
+    names = ["exam_marks.csv", "marks.csv.txt", "my_homework_data.csv", "a/data.csv", "b/data.csv"]
+    paths = [*write_files(*names), Path(names[0]), ROOT / "linclf.py"]
+    paths.append(Path(shutil.copyfile(ROOT / "requirements.txt", "requirements.txt")))
+    make_handout(notebook, data_paths=paths)
+    assert all(Path("out", name).read_text() == "1" for name in names)
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "readme.md", "assignment/checks.py"])
+def test_a_data_file_replaces_no_file_of_the_handout(name, notebook, make_handout):
+    with pytest.raises(UserError, match=f"would replace .* as {name}. Rename"):
+        make_handout(notebook, data_paths=write_files(name))
+    assert not Path("out.zip").exists()
+
+
+def test_a_data_file_replaces_no_other_data_file():
+    paths = write_files("task/data.csv") + write_files("other/data.csv", content="2")
+    with pytest.raises(UserError, match="other.data.csv would replace .*task.data.csv as data.csv"):
+        files.resolve_data_files(Path("task/mine.ipynb"), paths)
+
+
 def test_each_data_file_is_listed_by_its_path_in_the_zip(notebook, make_handout, capsys):
-    paths = [Path("data/a.csv"), Path("data/key.txt"), Path("assignment/notes.txt")]
-    for path in paths:
-        path.parent.mkdir(exist_ok=True)
-        path.touch()
+    paths = write_files("data/a.csv", "data/key.txt", "assignment/notes.txt")
     make_handout(notebook, data_paths=paths)
     assert re.search("holds: (.*)", capsys.readouterr().out)[1] == (
         "homework.ipynb, README.md, linclf.py, requirements.txt, assignment, "

@@ -8,6 +8,8 @@ from teacher.review import make_template, review_reports
 from teacher.spreadsheet import escape_cell, make_rows
 
 LONG_ANSWER = "Its a is almost its y, so the error is almost 0, and step multiplies by that error."
+HEADINGS_DIFFER = "its headings differ from yours, so check the columns"
+READ_FIRST = "read answer 1: nothing follows its label"
 TEXT = """Title
 Name: {name}
 Student number: {number}
@@ -65,7 +67,7 @@ def get_statuses(*reports, **options):
         ({"answers": ["a\n## Reason 1\nmore", "b"]}, "ok"),
         (
             {"edit": ("## Question 2\nHow?\nAnswer:", "## Q\n")},
-            '1 of 2 answers; no answer line below "Q"',
+            f"1 of 2 answers; {HEADINGS_DIFFER}",
         ),
         (
             {"results": "seed 6"},
@@ -121,19 +123,18 @@ def test_a_long_option_that_two_students_choose_is_not_shared(answer):
     assert get_statuses(*reports, template=BLANK.replace(*option)) == ["ok", "ok"]
 
 
-@pytest.mark.parametrize("heading", ["## Question 1", "## Qestion 1"])
 @pytest.mark.parametrize(
     "answer, status",
-    [("", "1 of 2 answers"), ("A", "ok"), (LONG_ANSWER[::-1], "answer 1 shared with")],
+    [("", READ_FIRST), ("A", "ok"), (LONG_ANSWER[::-1], "answer 1 shared with")],
 )
-def test_a_corrected_question_is_neither_an_answer_nor_shared(heading, answer, status):
-    old_wording = ("## Question 1\nWhy?", f"{heading}\nWhy? {LONG_ANSWER} Explane.")
+def test_a_corrected_question_is_neither_an_answer_nor_shared(answer, status):
+    old_wording = ("Why?", f"Why? {LONG_ANSWER} Explane.")
     reports = [make_report(f"{n}", seed=n, answers=[answer, "b"], edit=old_wording) for n in (5, 6)]
     statuses = get_statuses(*reports, template=BLANK.replace("?", f"? {LONG_ANSWER} Explain.", 1))
     assert [actual.rstrip(" 56") for actual in statuses] == [status] * 2
 
 
-@pytest.mark.parametrize("answer", ["A", f"A. Teh {LONG_ANSWER}"])
+@pytest.mark.parametrize("answer", ["A", f"A. Teh {LONG_ANSWER}", f"I say A. Teh {LONG_ANSWER}"])
 @pytest.mark.parametrize("new_option", ["", f"\nA. The {LONG_ANSWER}"])
 def test_a_corrected_or_withdrawn_option_accuses_nobody_who_chose_it(answer, new_option):
     option = ("Why?", f"Why?\nA. Teh {LONG_ANSWER}")
@@ -142,9 +143,36 @@ def test_a_corrected_or_withdrawn_option_accuses_nobody_who_chose_it(answer, new
     assert get_statuses(*reports, template=template) == ["ok", "ok"]
 
 
-def test_an_answer_above_the_label_can_be_shared():
-    edit = ("Why?", f"Why?\n{LONG_ANSWER}")
-    reports = [make_report(f"{n}", seed=n, answers=["", "b"], edit=edit) for n in (5, 6)]
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("Why?", f"Why?\n{LONG_ANSWER}"),
+        ("## Question 2", f"## Closing\n{LONG_ANSWER}\n## Question 2"),
+        ("## Question 2", f"## Deleted\nWho?\nAnswer: {LONG_ANSWER}\n## Question 2"),
+    ],
+    ids=["above the label", "a deleted section", "a deleted question"],
+)
+def test_text_outside_the_answers_range_is_shown_but_neither_ok_nor_shared(edit):
+    rows = get_rows(*(make_report(f"{n}", seed=n, answers=["", "b"], edit=edit) for n in (5, 6)))
+    assert [row["check"] for row in rows] == [READ_FIRST] * 2
+    assert LONG_ANSWER in rows[0]["answer 1"]
+
+
+@pytest.mark.parametrize("line", ["(a)", "error", "解"])
+@pytest.mark.parametrize("is_teachers", [False, True])
+def test_a_short_line_above_the_label_hides_no_copy(line, is_teachers):
+    edit, answers = ("Why?", f"Why?\n{line}"), [f"{LONG_ANSWER} 解", "b"]
+    reports = (
+        make_report("a", answers=answers, edit=edit),
+        make_report("b", seed=6, answers=answers),
+    )
+    statuses = get_statuses(*reports, template=BLANK.replace(*edit) if is_teachers else BLANK)
+    assert statuses == ["answer 1 shared with b", "answer 1 shared with a"]
+
+
+def test_a_short_line_does_not_shorten_an_answer():
+    edit = ("Why?", "Why?\n(a)")
+    reports = [make_report(f"{n}", seed=n, answers=["ab" * 25, "b"], edit=edit) for n in (5, 6)]
     assert get_statuses(*reports) == ["answer 1 shared with 6", "answer 1 shared with 5"]
 
 

@@ -24,7 +24,6 @@ ANSWER_CASES = [
 @pytest.mark.parametrize("text, answers", ANSWER_CASES)
 def test_an_answer_runs_to_the_next_heading_or_placeholder(text, answers):
     assert report.get_answers(text) == answers
-    assert "".join(block.text for block in report.split_blocks(text)) == text
 
 
 @pytest.mark.parametrize("text, answers", ANSWER_CASES)

@@ -311,9 +311,17 @@ def test_a_bad_run_gives_no_report(result, cause, student, monkeypatch):
 @pytest.mark.parametrize(
     "old, new, note",
     [
-        (": one", ": ", 'follows "Answer:" under: ## Question 1\nThat is fine'),
-        (": one", ":\n## My steps\none", 'follows "Answer:" under: ## Question 1\nThat is fine'),
-        ("Answer: two", "two\nAnswer:", 'follows "Answer:" under: ## Question 2\nThat is fine'),
+        (": one", ": ", 'follows "Answer:" under: ## Question 1\nStart each answer'),
+        (
+            ": one",
+            ":\n## My steps\none",
+            'follows "Answer:" under: ## Question 1\nStart each answer',
+        ),
+        (
+            "Answer: two",
+            "two\nAnswer:",
+            'follows "Answer:" under: ## Question 2\nStart each answer',
+        ),
         ("number: 7", "number:", "Still empty: Student number\n"),
         ("Name: Li", "Name: Li\nPartner name:", "Still empty: Partner name\n"),
         ("number: 7", "number: 2027001", "seed is 7, which is not your student number 2027001"),
