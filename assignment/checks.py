@@ -8,7 +8,7 @@ import numpy as np
 
 from assignment import messages
 from assignment.cases import CHECKS, Case
-from assignment.errors import UserError
+from assignment.errors import UserError, format_error
 from assignment.messages import Message
 from assignment.validation import Namespace
 
@@ -58,8 +58,7 @@ def run_case(function: Callable[..., object], case: Case, may_modify_arguments: 
     try:
         actual = function(*copies.values())
     except Exception as error:
-        error_line = messages.RAISED_ERROR.format(error=f"{type(error).__name__}: {error}")
-        return [error_line, expected_line]
+        return [messages.RAISED_ERROR.format(error=format_error(error)), expected_line]
     if actual is ...:
         raise NotAnsweredError(messages.NOT_ANSWERED.format())
 

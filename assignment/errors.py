@@ -11,12 +11,16 @@ class UserError(ValueError):
         return str(self).splitlines()
 
 
+def format_error(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
 @contextmanager
 def short_errors() -> Iterator[None]:
     """Show an error in the user's data as one message."""
     try:
         yield
     except (ValueError, TypeError, KeyError, OSError, ImportError) as error:
-        lines = [f"{type(error).__name__}: {error}"]
+        lines = [format_error(error)]
         vars(error)["_render_traceback_"] = lambda: lines
         raise

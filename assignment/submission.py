@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assignment import messages, report
 from assignment.cases import CHECKS
-from assignment.errors import UserError
+from assignment.errors import UserError, format_error
 from assignment.page import MAX_PAGE_BYTES, render_report
 from assignment.program import Recording, find_duplicate_titles
 from assignment.script import ScriptResult, run_script, serialize_values
@@ -98,7 +98,7 @@ def reject_failed_cell(recording: Recording) -> None:
         if isinstance(cell.error, KeyboardInterrupt):
             raise UserError(messages.OUT_OF_DATE.format())
         if cell.error:
-            error = f"{type(cell.error).__name__}: {cell.error}"
+            error = format_error(cell.error)
             raise UserError(messages.CELL_FAILED.format(title=cell.title, error=error))
 
 

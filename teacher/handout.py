@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from assignment.errors import UserError
-from assignment.program import Cell, find_duplicate_titles
+from assignment.program import find_duplicate_titles
 from assignment.report import get_first_line
 from teacher import disclosure, redaction
 from teacher.archive import find_extra_packages, write_zip
@@ -80,8 +80,7 @@ def find_handout_issues(task: Task, notebook: NotebookNode, stub_names: list[str
             yield from redaction.find_answer_like_lines("\n".join(re.findall("#.*", cell.source)))
         else:
             yield from redaction.find_answer_like_lines(cell.source)
-    code_cells = (Cell(cell.source) for cell in task.cells_above if cell.cell_type == "code")
-    for title in find_duplicate_titles(code_cells):  # The trial run has no ids, so it would pass.
+    for title in find_duplicate_titles(task.recording.cells.values()):  # A trial run has no ids.
         yield f'Two cells have the title "{title}". Delete one, or give each its own title.'
     all_text = "\n".join(cell.source for cell in notebook.cells)
     for name in stub_names:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from pathlib import Path
 
-from assignment.errors import UserError
+from assignment.errors import UserError, format_error
 from assignment.program import Cell
 from teacher.files import Files, get_module_names, make_working_directory
 
@@ -90,8 +90,7 @@ def run_cell(cell: Cell, namespace: dict[str, object], seed: int | None) -> str:
             exec(compile(override_seed(cell.code, seed), cell.title, "exec"), namespace)
     except Exception as error:
         hint = f"\n{DATA_FILE_HINT}" if isinstance(error, OSError | ImportError) else ""
-        cause = f"{type(error).__name__}: {error}"
-        raise UserError(f'The cell "{cell.title}" fails. {cause}{hint}') from None
+        raise UserError(f'The cell "{cell.title}" fails. {format_error(error)}{hint}') from None
     return output.getvalue()
 
 
@@ -110,7 +109,7 @@ def evaluate_expression(expression: str, namespace: dict[str, object]) -> str:
         with redirect_stdout(io.StringIO()):
             value = eval(expression, namespace)
     except Exception as error:
-        return f"{EXPRESSION_FAILED} {type(error).__name__}: {error}"
+        return f"{EXPRESSION_FAILED} {format_error(error)}"
     is_float = isinstance(value, Real) and not isinstance(value, Integral)
     return f"{value:.4g}" if is_float else str(value)
 

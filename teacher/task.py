@@ -20,7 +20,8 @@ class Task:
         self.report_cell = cells[report_index]
         self.cells_below = cells[report_index + 1 :]
         sources = (cell.source for cell in self.cells_above if cell.cell_type == "code")
-        self.program_cells = Recording(sources).get_program_cells()
+        self.recording = Recording(sources)
+        self.program_cells = self.recording.get_program_cells()
         is_chinese = any("你的程序" in cell.title for cell in self.program_cells)
         self.language: Language = "zh" if is_chinese else "en"
 
