@@ -9,7 +9,7 @@ from assignment.report import ANSWER_LABEL, HEADING_LINE, PLACEHOLDER_LINE, SECT
 
 @dataclass(frozen=True)
 class Answer:
-    cell_text: str  # For marks.csv. It can have lines from another version of the task.
+    displayed_text: str  # For marks.csv. It can have lines from another version of the task.
     own_text: str  # From the label to the next heading or placeholder. Every handout empties that.
     section: str  # The report's text from this question's heading to the next.
 
@@ -52,13 +52,13 @@ def extract_answer(section: str, teacher_section: str) -> Answer:
     question_lines = count_lines(question if label else teacher_section)
     below = remove_lines(below, count_lines(remark))
     if question_lines <= count_lines(above):
-        cell_text = f"{remove_lines(above, question_lines)}\n{below}"
+        displayed_text = f"{remove_lines(above, question_lines)}\n{below}"
     else:  # The student edited the question, or has another version of it.
-        cell_text = f"{HEADING_LINE.sub('', above, count=1)}{label} {below}"
+        displayed_text = f"{HEADING_LINE.sub('', above, count=1)}{label} {below}"
     # A label below a second heading may be that of a question that the teacher deleted.
     own_section = next(filter(None, SECTION_START.split(section)), "")
     own_text = next(iter(report.get_answers(own_section)), "")
-    return Answer(cell_text.strip(), remove_lines(own_text, count_lines(remark)), own_section)
+    return Answer(displayed_text.strip(), remove_lines(own_text, count_lines(remark)), own_section)
 
 
 def remove_student_fields(text: str) -> str:
@@ -151,8 +151,10 @@ class Template:
 
     def has_moved_question(self, text: str, answers: list[Answer]) -> bool:
         """Return whether the report has a line of a question, but under another heading."""
-        missing_lines = count_lines(self.text) - count_lines(text)
-        return any(
-            count_lines(question) - count_lines(answer.section) - missing_lines
-            for question, answer in zip(self.questions, answers)
-        )
+        absent_from_report = count_lines(self.text) - count_lines(text)
+        for question, answer in zip(self.questions, answers):
+            absent_from_section = count_lines(question) - count_lines(answer.section)
+            moved_lines = absent_from_section - absent_from_report
+            if moved_lines:
+                return True
+        return False

@@ -24,7 +24,7 @@ STUB_NOTES = {
     "en": "*You write the body of {names} yourself. Until then, the notebook stops there.*",
     "zh": "{names} 的函数体要由你来写。写好之前，运行到那里会报错并给出提示。",
 }
-OUTPUT_PATH = re.compile(
+GENERATED_FILE_PATTERN = re.compile(
     r"(?i)(^|/)(my_homework\.|previous_reports(/|$)|(marks\.csv|homework\.ipynb)$)"
 )
 OTHER_EDITION_LINK = re.compile(r"(?m)^\[.*\]\(linear_classifier.*ipynb\)\n+")
@@ -110,7 +110,7 @@ def make_handout(
     if any(map(notebook_path.samefile, data_paths)):
         raise UserError(f"{notebook_path} has your answers. Leave it out of the data files.")
     data_files = resolve_data_files(notebook_path, data_paths)
-    if output_names := list(filter(OUTPUT_PATH.search, data_files)):
+    if output_names := list(filter(GENERATED_FILE_PATTERN.search, data_files)):
         raise UserError(
             f"{', '.join(output_names)}: this project writes such files, so they may have answers "
             "or students' names. Leave them out of the data files. Rename any that is your data."

@@ -70,7 +70,15 @@ def find_answer_like_lines(text: str) -> Iterator[str]:
 def find_report_issues(text: str) -> Iterator[str]:
     """Yield a message for each line that blank_report would wrongly keep, or wrongly remove."""
     for section in report.SECTION_START.split(blank_report(text)):
-        if report.ANSWER_LABEL.search(section):  # A question's heading may have the word "answer".
+        _, label, below_label = report.partition_at_label(section)
+        kept_text = report.ANSWER_LABEL.sub("", report.PLACEHOLDER_LINE.sub("", below_label))
+        if first_line := report.get_first_line(kept_text):
+            yield (
+                f'Students would see "{first_line}" and any text after it, because a placeholder '
+                "such as [picture] ends an answer. If it is your answer, put it directly after "
+                '"Answer:". Otherwise move it, with the placeholder, above "Answer:".'
+            )
+        if label:  # A question's heading may have the word "answer".
             section = report.ANSWER_LABEL.sub("", report.HEADING_LINE.sub("", section))
         yield from find_answer_like_lines(section)
     for section, next_section in pairwise([*report.SECTION_START.split(text), ""]):
@@ -79,10 +87,7 @@ def find_report_issues(text: str) -> Iterator[str]:
             yield f'"{line.strip()}" is a second answer under one heading. Give each a ## heading.'
         heading, _, body = next_section.partition("\n")
         is_plain_text = not report.ANSWER.search(body) and not report.PLACEHOLDER_LINE.search(body)
-        is_answer_last = any(
-            match.end() == len(section) for match in report.ANSWER.finditer(section)
-        )
-        if answer and is_answer_last and body.strip() and is_plain_text:
+        if answer and body.strip() and is_plain_text:
             yield (
                 f'"{heading.strip()}" has no "Answer:" line, so it may be part of your answer '
                 "above it. Put all of that answer between <!-- and -->, or delete it."

@@ -54,19 +54,21 @@ def find_comparable_text(answer: Answer, teacher_lines: list[str]) -> str:
     question, _, _ = syntax.partition_at_label(answer.section)
     quotable_lines = teacher_lines + normalize_lines(question)
     quotable_text = "\n".join(quotable_lines)
-    text = "".join(line for line in normalize_lines(answer.own_text) if line not in quotable_text)
-    if len(remove_quotations(text, quotable_lines).encode()) < MIN_SHARED_ANSWER_BYTES:
+    answer_lines = normalize_lines(answer.own_text)
+    text = "".join(line for line in answer_lines if line not in quotable_text)
+    original_text = remove_quotations(text, quotable_lines)
+    if len(original_text.encode()) < MIN_SHARED_ANSWER_BYTES:
         return ""
     return remove_quotations(text, teacher_lines)  # Only these lines are the same for a copy.
 
 
 def find_answer_issues(answers: list[Answer], question_count: int) -> Iterator[str]:
-    answered_count = sum(bool(answer.cell_text) for answer in answers[:question_count])
+    answered_count = sum(bool(answer.displayed_text) for answer in answers[:question_count])
     if answered_count < question_count:
         yield f"{answered_count} of {question_count} answers"
     for number, answer in enumerate(answers, start=1):
-        if answer.cell_text and not answer.own_text:
-            yield f"read answer {number}: nothing follows its label"
+        if answer.displayed_text and not answer.own_text:
+            yield f"read answer {number}: nothing follows its label, or a heading was added"
 
 
 def identify_student(report: Report) -> Hashable:

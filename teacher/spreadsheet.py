@@ -34,7 +34,7 @@ def make_rows(
     for report in sorted(reports, key=lambda report: not report.results):
         seed = "" if report.seed is None else str(report.seed)
         status = "; ".join(report.issues) or "ok"
-        answers = [answer.cell_text for answer in report.student_text.answers]
+        answers = [answer.displayed_text for answer in report.student_text.answers]
         answers += [""] * (answer_count - len(answers))
         texts = [report.file_name, report.name, report.student_number, seed, status, *answers]
         values = [report.key_values.get(name, "") for name in key_names]

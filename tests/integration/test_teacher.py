@@ -259,7 +259,7 @@ def test_reports_from_before_and_after_a_corrected_question():
     assert [rows[name]["check"] == "ok" for name in texts] == [False, False, True, True, False]
     assert {row["check"] for row in rows.values()} == {
         "ok",
-        "read answer 1: nothing follows its label",
+        "read answer 1: nothing follows its label, or a heading was added",
     }
     assert rows["moved"]["answer 1"].endswith("Answer: A. More epochs")
     assert rows["deleted"]["answer 1"].endswith("?\nA. More epochs\nAnswer:")

@@ -43,8 +43,8 @@ REPORT = TASK.format(*ANSWERS, name="Li", number="7", group="")
 HEADINGS_DIFFER = "its headings differ from yours, so check the columns"
 
 
-def get_cell_texts(student_text):
-    return [answer.cell_text for answer in student_text.answers]
+def get_displayed_texts(student_text):
+    return [answer.displayed_text for answer in student_text.answers]
 
 
 def get_own_texts(student_text):
@@ -81,7 +81,7 @@ def extract(tmp_path):
 )
 def test_an_untidy_report_has_the_same_answers(old, new, extract):
     text = extract((old, new))
-    assert get_cell_texts(text) == get_own_texts(text) == ANSWERS
+    assert get_displayed_texts(text) == get_own_texts(text) == ANSWERS
     assert not text.issues and not text.other_text
 
 
@@ -95,12 +95,12 @@ def test_an_untidy_report_has_the_same_answers(old, new, extract):
 )
 def test_a_report_with_another_heading_has_the_same_answers_but_is_flagged(old, new, extract):
     text = extract((old, new))
-    assert get_cell_texts(text) == get_own_texts(text) == ANSWERS
+    assert get_displayed_texts(text) == get_own_texts(text) == ANSWERS
     assert (text.issues, text.other_text) == ([HEADINGS_DIFFER], new)
 
 
 @pytest.mark.parametrize(
-    "old, new, cell_text",
+    "old, new, displayed_text",
     [
         ("Answer: one", "one", "one"),
         ("(b) Give the class.\nAnswer: one", "one\n(b) Give the class.\nAnswer:", "one"),
@@ -108,9 +108,9 @@ def test_a_report_with_another_heading_has_the_same_answers_but_is_flagged(old, 
         ("Answer: one", "## Deleted\nAnswer: one", "## Deleted\none"),
     ],
 )
-def test_text_that_does_not_follow_the_label_is_only_shown(old, new, cell_text, extract):
+def test_text_that_does_not_follow_the_label_is_only_shown(old, new, displayed_text, extract):
     answer, *_ = extract((old, new)).answers
-    assert (answer.cell_text.split(), answer.own_text) == (cell_text.split(), "")
+    assert (answer.displayed_text.split(), answer.own_text) == (displayed_text.split(), "")
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_text_that_does_not_follow_the_label_is_only_shown(old, new, cell_text, 
 )
 def test_an_answer_stays_whole(answer, extract):
     text = extract(("two", answer), ("three", ""))
-    assert list(map(str.split, get_cell_texts(text))) == [["one"], answer.split(), []]
+    assert list(map(str.split, get_displayed_texts(text))) == [["one"], answer.split(), []]
     assert not text.issues and not text.other_text
 
 
@@ -140,7 +140,7 @@ QUESTION = "Which feature counts more?\nA. Exam 1\nB. Exam 2\nAnswer: two"
 )
 def test_an_edited_question_is_shown_whole_and_is_no_answer(section, own_answer, extract):
     text = extract((QUESTION, section))
-    assert get_cell_texts(text) == ["one", section, "three"] and not text.other_text
+    assert get_displayed_texts(text) == ["one", section, "three"] and not text.other_text
     assert get_own_texts(text) == ["one", own_answer, "three"]
 
 
@@ -150,21 +150,21 @@ def test_an_option_below_the_label_is_the_answer(heading, options, extract):
     section = f"Which feature counts more?\n{options}Answer:\nB. Exam 2"
     text = extract((QUESTION, section), ("## Question 2", heading))
     assert get_own_texts(text) == ["one", "B. Exam 2", "three"]
-    assert text.answers[1].cell_text.endswith("B. Exam 2")
+    assert text.answers[1].displayed_text.endswith("B. Exam 2")
 
 
 @pytest.mark.parametrize("label, answer", [("Answer:", ""), ("Answer: a", "a"), ("a", "a")])
 def test_the_teachers_text_below_a_placeholder_is_no_answer(label, answer):
     task = "T\n## A\nWhy?\n{}\n[picture]\nFigure 1"
     text = make_template(task.format("Answer:")).extract_student_text(task.format(label))
-    assert get_cell_texts(text) == [answer]
+    assert get_displayed_texts(text) == [answer]
     assert get_own_texts(text) == [answer if ":" in label else ""]
 
 
 def test_the_teachers_text_is_no_answer_if_its_placeholder_has_moved():
     template = make_template("T\n## A\nWhy?\nAnswer:\n[picture]\nFigure 1")
     text = template.extract_student_text("T\n[picture]\n## A\nWhy?\nAnswer:\nFigure 1")
-    assert get_cell_texts(text) == get_own_texts(text) == [""]
+    assert get_displayed_texts(text) == get_own_texts(text) == [""]
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_question_in_another_column_is_flagged(sections, is_flagged):
 def test_questions_in_another_order(extract):
     second = REPORT[REPORT.index("## Question 2") : REPORT.index("## Part B")]
     text = extract((second, ""), ("## Part A", f"{second}## Part A"))
-    assert get_cell_texts(text) == ANSWERS and not text.issues
+    assert get_displayed_texts(text) == ANSWERS and not text.issues
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_questions_in_another_order(extract):
 )
 def test_text_outside_the_questions_is_other_text(old, new, other_text, extract):
     text = extract((old, new))
-    assert (get_cell_texts(text), text.other_text, text.issues) == (ANSWERS, other_text, [])
+    assert (get_displayed_texts(text), text.other_text, text.issues) == (ANSWERS, other_text, [])
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ def test_text_outside_the_questions_is_other_text(old, new, other_text, extract)
 )
 def test_with_an_edited_heading_and_other_labels_no_text_is_lost(new, extract):
     text = extract(("## Question 2", "## Second"), ("Answer: one", new))
-    shown = " ".join([*get_cell_texts(text), text.other_text])
+    shown = " ".join([*get_displayed_texts(text), text.other_text])
     assert text.issues == [HEADINGS_DIFFER]
     assert all(word in shown for word in [*ANSWERS, new.split()[-1]])
 
@@ -226,12 +226,12 @@ def test_a_missing_label_in_the_other_edition_is_flagged():
 def test_the_other_edition_goes_by_its_labels():
     chinese = "题\n姓名：李\n## 目的\n学\n## 果\n[results]\n## 一\n问\n答：甲\n答：又\n"
     text = TEMPLATE.extract_student_text(f"{chinese}## 二\n答：乙\n## 三\n答：\n## 四\n答：丁")
-    assert (get_cell_texts(text), text.issues) == (["甲\n答：又", "乙", "", "丁"], [])
+    assert (get_displayed_texts(text), text.issues) == (["甲\n答：又", "乙", "", "丁"], [])
 
 
 def test_a_hidden_question_is_no_question():
     template = make_template("T\n## A\nWhy? <!-- hard -->\nAnswer:\n<!--\n## B\nAnswer:\n-->")
-    assert get_cell_texts(template.extract_student_text("T\n## A\nWhy?\nAnswer: a")) == ["a"]
+    assert get_displayed_texts(template.extract_student_text("T\n## A\nWhy?\nAnswer: a")) == ["a"]
 
 
 def test_two_chinese_questions_under_one_heading_in_format_1():

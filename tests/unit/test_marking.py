@@ -9,7 +9,7 @@ from teacher.spreadsheet import escape_cell, make_rows
 
 LONG_ANSWER = "Its a is almost its y, so the error is almost 0, and step multiplies by that error."
 HEADINGS_DIFFER = "its headings differ from yours, so check the columns"
-READ_FIRST = "read answer 1: nothing follows its label"
+READ_FIRST = "read answer 1: nothing follows its label, or a heading was added"
 TEXT = """Title
 Name: {name}
 Student number: {number}
@@ -174,6 +174,12 @@ def test_a_short_line_does_not_shorten_an_answer():
     edit = ("Why?", "Why?\n(a)")
     reports = [make_report(f"{n}", seed=n, answers=["ab" * 25, "b"], edit=edit) for n in (5, 6)]
     assert get_statuses(*reports) == ["answer 1 shared with 6", "answer 1 shared with 5"]
+
+
+def test_an_extra_answer_does_not_stand_in_for_an_empty_one():
+    other_edition = "题目\n姓名：李\n## 一\n答：甲\n## 二\n答：\n## 总结\n答：丙"
+    report = Report("a", other_edition, 5, "seed 5")
+    assert get_statuses(report) == ["1 of 2 answers"]
 
 
 def test_other_text_has_only_what_the_student_typed_outside_the_answers():

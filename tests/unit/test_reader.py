@@ -22,7 +22,7 @@ def get_answers(report, release="release_0_4"):
     template = make_template(lesson.get_source(version, "report"))
     student_text = template.extract_student_text(report.text)
     assert not student_text.issues
-    return [answer.cell_text for answer in student_text.answers]
+    return [answer.displayed_text for answer in student_text.answers]
 
 
 @pytest.fixture
