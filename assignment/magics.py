@@ -2,10 +2,12 @@
 
 import functools
 
+import matplotlib as mpl
 import matplotlib.pyplot as plt
 from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 from IPython.display import display
+from matplotlib.figure import Figure
 
 from assignment import messages, submission
 from assignment.checks import NotAnsweredError, check_function
@@ -35,7 +37,7 @@ class Extension:
     def record_figures(self) -> None:
         """Jupyter shows the figures that a cell leaves open, but a script needs a call for that."""
         if set(plt.get_fignums()) - self.earlier_figures:
-            self.recording.current_cell.show_call = "\nplt.show()"
+            self.recording.current_cell.leaves_figure_open = True
 
     def record_error(self, result: ExecutionResult | None) -> None:
         if result and result.info and result.info.store_history:
@@ -69,6 +71,13 @@ class Extension:
             raise UserError(messages.INTERRUPTED.format()) from None
 
 
+def record_new_figure(figure: Figure) -> None:
+    """Mark the running cell once its figure has axes. plt.savefig alone opens one with none."""
+    if shell := get_ipython():
+        cell = install_extension(shell).recording.current_cell
+        figure.add_axobserver(lambda _: setattr(cell, "opens_figure", True))
+
+
 @functools.cache
 def install_extension(shell: InteractiveShell) -> Extension:
     extension = Extension(shell)
@@ -76,6 +85,8 @@ def install_extension(shell: InteractiveShell) -> Extension:
     # It must be first, because the inline backend's callback closes the figures.
     shell.events.callbacks["post_execute"].insert(0, extension.record_figures)
     shell.events.register("post_run_cell", extension.record_error)
+    for settings in (mpl.rcParams, mpl.rcParamsDefault, mpl.rcParamsOrig):  # A reset keeps it.
+        settings["figure.hooks"] = [f"{__name__}:record_new_figure"]
     shell.register_magic_function(extension.check, "line", "check")
     shell.register_magic_function(extension.hand_in, "cell", "hand_in")
     return extension

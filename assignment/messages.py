@@ -13,7 +13,11 @@ class Message:
     language: ClassVar[Language] = "en"
 
     def format(self, **values: object) -> str:
-        return (self.chinese if Message.language == "zh" else self.english).format(**values)
+        """Fill in the values. The field {restart} is always the sentence RESTART."""
+        return self.get_template().format(restart=RESTART.get_template(), **values)
+
+    def get_template(self) -> str:
+        return self.chinese if Message.language == "zh" else self.english
 
 
 # ---- Settings and data ----
@@ -135,17 +139,18 @@ NO_REPORT = Message(
     "没有生成报告。如果以前生成过，那份已经过时了。",
 )
 RESTART = Message(
-    "Then choose Kernel > Restart Kernel and Run up to Selected Cell.",
-    "然后选择 Kernel > Restart Kernel and Run up to Selected Cell。",
+    "To make a new report, click the cell that starts with %%hand_in, and choose "
+    "Kernel > Restart Kernel and Run up to Selected Cell.",
+    "要重新生成报告，请点击以 %%hand_in 开头的单元格，再选择 "
+    "Kernel > Restart Kernel and Run up to Selected Cell。",
 )
 OUT_OF_DATE = Message(
-    "The notebook's results are out of date: its cells did not all run, from top to bottom.\n"
-    "Click this cell.",
-    "笔记本里的结果已经过时：各单元格没有从上到下全部运行一遍。\n请点击这个单元格。",
+    "The notebook's results are out of date: its cells did not all run, from top to bottom.",
+    "笔记本里的结果已经过时：各单元格没有从上到下全部运行一遍。",
 )
 CELL_FAILED = Message(
-    'The cell "{title}" failed with {error}\nIf it has a mistake, fix it. Click this cell.',
-    "单元格“{title}”运行时出错：{error}\n如果代码有误，请先改正。请点击这个单元格。",
+    'The cell "{title}" failed with {error}\nIf it has a mistake, fix it.',
+    "单元格“{title}”运行时出错：{error}\n如果代码有误，请先改正。",
 )
 INTERRUPTED = Message(
     "Interrupted. No report was written. Run this cell again.",
@@ -154,12 +159,12 @@ INTERRUPTED = Message(
 CELLS_OMITTED = Message(
     "Your report leaves out the cells that start with these lines:\n{first_lines}\n"
     "Scratch work may stay out, and settings belong in 1.1. If a cell must be handed in, give it "
-    'a first line "# Your program: ...", with a title of its own. Then restart and run up to here. '
-    "The report has only the values that a cell prints, so use print.",
+    'a first line "# Your program: ...", with a title of its own, and put it above the %%hand_in '
+    "cell. The report has only the values that a cell prints, so use print.\n{restart}",
     "以下面各行开头的单元格，不在你的报告里：\n{first_lines}\n"
     "草稿不必放进报告，设置请写在 1.1 节。如果某个单元格必须提交，请在它的开头加一行"
-    "“# 你的程序：……”，标题不能与别的重复。然后重启内核，运行到这里。"
-    "报告里只有用 print 打印出来的值。",
+    "“# 你的程序：……”，标题不能与别的重复，并把它放在 %%hand_in 单元格的上方。"
+    "报告里只有用 print 打印出来的值。\n{restart}",
 )
 MISSING_NAME = Message(
     'Type your name after "Name:", above the first heading. Then run this cell again.',
@@ -189,9 +194,9 @@ SCRIPT_FAILED = Message(
 )
 NO_FIGURE = Message(
     "The cells of your program did not all run, or its plots were removed.\n{contents}\n"
-    "If you removed the plots, put them back. Click this cell.",
+    "If you removed the plots, put them back.",
     "程序的单元格没有全部运行，或者画图的代码被删掉了。\n{contents}\n"
-    "如果删过画图的代码，请先恢复。请点击这个单元格。",
+    "如果删过画图的代码，请先恢复。",
 )
 TOO_MUCH_OUTPUT = Message(
     "Your program prints more than {lines:,} lines or {megabytes:g} MB. "
@@ -225,11 +230,12 @@ WRITE_FAILED = Message(
     "无法写入文件：{error}\n请在其他程序中关闭它，或把笔记本移到你自己的文件夹。",
 )
 WRITTEN = Message(
-    "Written from your cells as they were last run. After you edit or delete a cell, restart and "
-    "run up to here. Open my_homework.html, and read it before you hand it in.\n"
-    "If it is already open, close it and reopen it. It is in {directory}",
-    "已按各单元格最后一次运行时的内容生成报告。修改或删除单元格之后，要重启内核并运行到这里。\n"
-    "请打开 my_homework.html，通读后再提交。如果它已经打开，请关闭后重新打开。它位于 {directory}",
+    "Written from your cells as they were last run. Open my_homework.html, and read it before you "
+    "hand it in.\nIf it is already open, close it and reopen it. It is in {directory}\n"
+    "If you edit or delete a cell, you need a new report. {restart}",
+    "已按各单元格最后一次运行时的内容生成报告。请打开 my_homework.html，通读后再提交。\n"
+    "如果它已经打开，请关闭后重新打开。它位于 {directory}\n"
+    "修改或删除单元格之后，这份报告就过时了。{restart}",
 )
 FILES_MOVED = Message(
     "Your earlier {names} moved to {directory}",
@@ -238,29 +244,33 @@ FILES_MOVED = Message(
 EMPTY_FIELDS = Message("Still empty: {fields}", "还没有填写：{fields}")
 BARE_LABELS = Message(
     'Nothing directly follows "Answer:" under: {headings}\n'
-    'Start each answer after its "Answer:", and run this cell again.',
-    "这些标题下的“答：”后面没有紧跟内容：{headings}\n请把答案从“答：”后面写起，再运行这个单元格。",
+    'Start each answer after its "Answer:". Keep the ## headings that you were given, but add '
+    "none: a heading ends the answer. If you added one, remove its ##. Then run this cell again.",
+    "这些标题下的“答：”后面没有紧跟内容：{headings}\n"
+    "请把答案从“答：”后面写起。原有的 ## 标题要保留，但不要自己添加：答案遇到标题就结束了。"
+    "如果自己加过标题，请去掉它的 ##。然后重新运行这个单元格。",
 )
 SEED_DIFFERS = Message(
     "Your seed is {seed}, which is not your student number {number}. "
-    "If your teacher asks for that seed, set it in 1.1. Then restart and run up to here. "
-    "Your numbers will change, so redo the answers that use them, and run this cell again.",
-    "你的随机种子是 {seed}，不是你的学号 {number}。"
-    "如果老师要求用学号，请在 1.1 节修改，然后重启内核，运行到这里。"
-    "结果会随之改变，请重做用到这些数的答案，再运行这个单元格。",
+    "If your teacher asks for that seed, set it in 1.1. {restart} "
+    "Your numbers will change, so redo the answers that use them, and run that cell again.",
+    "你的随机种子是 {seed}，不是你的学号 {number}。如果老师要求用学号，请在 1.1 节修改。{restart}"
+    "结果会随之改变，请重做用到这些数的答案，再运行一次 %%hand_in 单元格。",
 )
 PROGRAM_CONTENTS = Message("The cells of your program: {titles}", "程序包含的单元格：{titles}")
 DUPLICATE_TITLE = Message(
     'Only the last "{title}" that you ran is used, because each title counts once.\n'
-    "Delete a copy, or give each cell its own title. Then restart and run up to here.",
+    "If you have two, delete the one that you do not need, or give each its own title. {restart}",
     "同一个标题只算一次，所以“{title}”只采用了最后运行的一个。\n"
-    "请删掉副本，或者给每个单元格起不同的标题。然后重启内核，运行到这里。",
+    "如果现在还有两个，请删掉不需要的那个，或者给它们起不同的标题。{restart}",
 )
 COPIED_CELL = Message(
-    'Two cells have the title "{title}", but different code.\nDelete the copy. If you must hand in '
-    "both, give the copy its own title and its own variable names. Click this cell.",
-    "有两个单元格的标题都是“{title}”，代码却不同。\n请删掉副本。"
-    "如果两个都要提交，副本必须另起标题，并换用别的变量名。请点击这个单元格。",
+    'You ran two cells with the title "{title}", but with different code.\n'
+    "If only one is left, a restart is enough. Otherwise, delete the one that you do not need. "
+    "If you must hand in both, give the new one its own title and its own variable names.",
+    "你运行过两个标题都是“{title}”的单元格，代码却不同。\n"
+    "如果现在只剩一个，重启内核即可；否则请删掉不需要的那个。"
+    "如果两个都要提交，新的那个必须另起标题，并换用别的变量名。",
 )
 AUTHOR_COMMENT = Message("# Name: {name}\n", "# 姓名：{name}\n")
 FIGURE_ALT_TEXT = Message("picture", "图")

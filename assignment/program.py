@@ -29,7 +29,8 @@ class Cell:
     def __init__(self, source: str, cell_id: str | None = None) -> None:
         self.source = source
         self.id = cell_id
-        self.show_call = ""  # The line that a script needs after `code`, to show the same figures.
+        self.opens_figure = False
+        self.leaves_figure_open = False
         self.error: BaseException | None = None  # What its execution raised.
         transformed = TRANSPARENT_MAGIC.sub(r"\1", source)
         with suppress(SyntaxError):  # Running the code reports it.
@@ -59,6 +60,19 @@ def format_checksums(cells: Iterable[Cell]) -> str:
     """Return the text of cell_checksums.txt, which identifies the cells that students are given."""
     checksums = {cell.checksum for cell in cells if not cell.title}
     return "".join(f"{checksum}\n" for checksum in sorted(checksums))
+
+
+def format_script(cells: Iterable[Cell]) -> str:
+    """Join the cells. Later ones can draw on an open figure, until one of them opens another."""
+    script, is_figure_open = "", False
+    for cell in cells:
+        if is_figure_open and cell.opens_figure:
+            script += "plt.show()\n"
+        if cell.opens_figure or cell.code.endswith("\nplt.show()"):
+            is_figure_open = False
+        is_figure_open |= cell.leaves_figure_open
+        script += f"\n{cell.code}\n"
+    return f"{script}plt.show()\n" if is_figure_open else script
 
 
 def find_duplicate_titles(cells: Iterable[Cell]) -> list[str]:
@@ -98,6 +112,15 @@ class Recording:
 
     def get_other_cells(self) -> list[Cell]:
         return [cell for cell in self.cells.values() if not cell.title]
+
+    def get_cells_before_data_check(self) -> list[Cell]:
+        """Return the program's cells, up to and including the first cell with %check data."""
+        titles = set()
+        for cell in self.cells.values():
+            titles.add(cell.title)
+            if "data" in cell.checked_names:
+                break
+        return [cell for cell in self.get_program_cells() if cell.title in titles]
 
     def is_up_to_date(self) -> bool:
         """Return whether every cell of the program has run, and last ran from top to bottom."""

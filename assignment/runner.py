@@ -1,8 +1,9 @@
-"""The child process of script.py. It runs the program, and then checks its data and functions.
+"""The child process of script.py. It runs the program, and checks its data and functions.
 
-python -P -m assignment.runner DIRECTORY LANGUAGE [CHECKED_NAME ...]
+python -P -m assignment.runner DIRECTORY LANGUAGE DATA_CHECK_LINE [CHECKED_NAME ...]
 """
 
+import ast
 import io
 import json
 import sys
@@ -37,7 +38,7 @@ def check_program(namespace: Namespace, checked_names: Iterable[str]) -> str:
     return ""
 
 
-def run_program(directory: Path, checked_names: Iterable[str]) -> None:
+def run_program(directory: Path, data_check_line: int, checked_names: list[str]) -> None:
     """Write each figure and a JSON result into the directory, even if the program fails."""
     figure_paths: list[Path] = []
 
@@ -52,19 +53,25 @@ def run_program(directory: Path, checked_names: Iterable[str]) -> None:
     plt.rcdefaults()
     script = directory / SCRIPT_NAME
     namespace: dict[str, object] = {"__name__": "__main__", "__file__": str(script)}
+    data_error, notes = "", io.StringIO()
     try:
-        exec(compile(script.read_bytes(), script, "exec"), namespace)
+        statements = ast.parse(script.read_bytes(), script).body
+        split_index = sum(statement.lineno <= data_check_line for statement in statements)
+        for part in (statements[:split_index], statements[split_index:]):
+            exec(compile(ast.Module(part), script, "exec"), namespace)
+            if "data" in checked_names and "X_train" in namespace:
+                checked_names.remove("data")
+                with redirect_stdout(notes):
+                    data_error = check_program(namespace, ["data"])
         save_figures()
     except NameError:
         checked_names = []  # A correct function would fail its check too, for lack of an import.
         raise
     finally:
-        with redirect_stdout(io.StringIO()) as notes:
-            error = check_program(namespace, checked_names)
         result = {
             "figure_paths": list(map(str, figure_paths)),
             "values": serialize_values(namespace, COMPARED_NAMES),
-            "error": error,
+            "error": data_error or check_program(namespace, checked_names),
             "notes": notes.getvalue().splitlines(),
         }
         (directory / RESULT_NAME).write_text(json.dumps(result))
@@ -72,4 +79,4 @@ def run_program(directory: Path, checked_names: Iterable[str]) -> None:
 
 if __name__ == "__main__":
     messages.Message.language = "zh" if sys.argv[2] == "zh" else "en"
-    run_program(Path(sys.argv[1]), sys.argv[3:])
+    run_program(Path(sys.argv[1]), int(sys.argv[3]), sys.argv[4:])

@@ -65,11 +65,9 @@ def wait_within_limits(process: subprocess.Popen[bytes], output_paths: list[Path
         enforce_output_limit(output_paths)
 
 
-def execute_runner(directory: Path, checked_names: Iterable[str]) -> tuple[int, str, str]:
+def execute_runner(directory: Path, arguments: list[str]) -> tuple[int, str, str]:
     """Return the exit code, the standard output and the standard error."""
-    language = messages.Message.language
-    command = [sys.executable, "-P", "-m", "assignment.runner"]
-    command += [str(directory), language, *checked_names]
+    command = [sys.executable, "-P", "-m", "assignment.runner", str(directory), *arguments]
     # In the kernel's order, a student's random.py does not replace the standard library's.
     import_paths = [*(path or os.curdir for path in sys.path), Path(__file__).parent.parent]
     env = os.environ | {
@@ -94,13 +92,14 @@ def execute_runner(directory: Path, checked_names: Iterable[str]) -> tuple[int, 
     return process.returncode, output, errors
 
 
-def run_script(program: str, checked_names: Iterable[str]) -> ScriptResult:
+def run_script(program: str, checked_names: list[str], data_check_line: int = 0) -> ScriptResult:
     """Run the program in the notebook's directory, so that it finds its data files."""
+    arguments = [messages.Message.language, str(data_check_line), *checked_names]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         directory = Path(name)
         script, result_path = directory / SCRIPT_NAME, directory / RESULT_NAME
         script.write_bytes(program.encode())
-        exit_code, output, errors = execute_runner(directory, checked_names)
+        exit_code, output, errors = execute_runner(directory, arguments)
         errors = RUNNER_FRAMES.sub("", errors.replace(str(script), SCRIPT_NAME))
         traceback = errors.splitlines()[-6:] if exit_code else []
         result = ScriptResult(output.rstrip(), bool(exit_code), "\n".join(traceback))

@@ -11,7 +11,7 @@ from assignment import messages, report
 from assignment.cases import CHECKS
 from assignment.errors import UserError, format_error
 from assignment.page import MAX_PAGE_BYTES, render_report
-from assignment.program import Recording, find_duplicate_titles
+from assignment.program import Recording, find_duplicate_titles, format_script
 from assignment.script import ScriptResult, run_script, serialize_values
 from assignment.validation import Namespace
 
@@ -20,13 +20,14 @@ def hand_in(text: str, recording: Recording, namespace: Namespace) -> None:
     """Write the files and print a summary, or raise a UserError."""
     print_omitted_cells(recording)
     validate_text(text)
-    program = messages.AUTHOR_COMMENT.format(name=report.get_student_name(text))
-    program += "".join(f"\n{cell.code}{cell.show_call}\n" for cell in recording.get_program_cells())
+    author = messages.AUTHOR_COMMENT.format(name=report.get_student_name(text))
+    program = author + format_script(recording.get_program_cells())
+    data_check_line = (author + format_script(recording.get_cells_before_data_check())).count("\n")
     try:
-        check_titles(recording)
+        reject_duplicate_titles(recording)
         reject_outside_definitions(recording)
         reject_failed_cell(recording)
-        result = run_script(program, find_checked_names(recording))
+        result = run_script(program, find_checked_names(recording), data_check_line)
         if issue := find_run_issue(result, recording, namespace):
             raise UserError(issue if recording.is_up_to_date() else messages.OUT_OF_DATE.format())
         seed, listing = result.values.get("seed", "None"), program.replace("\n\n\n", "\n\n")
@@ -60,7 +61,7 @@ def print_omitted_cells(recording: Recording) -> None:
         print(messages.CELLS_OMITTED.format(first_lines="\n".join(first_lines)), end="\n\n")
 
 
-def check_titles(recording: Recording) -> None:
+def reject_duplicate_titles(recording: Recording) -> None:
     """Reject two cells with one title. With no ids they may be one edited cell, so print a note."""
     if titles := find_duplicate_titles(cell for cell in recording.cells.values() if cell.id):
         raise UserError(messages.COPIED_CELL.format(title=titles[0]))

@@ -121,8 +121,12 @@ def test_a_rewritten_loss_needs_no_restart_but_a_new_seed_does():
     assert "out of date: its" in student.run_cells([lesson.make_settings(seed=5, epochs=5), REPORT])
 
 
-def test_two_cells_with_no_call_of_show_give_two_figures(monkeypatch):
-    own_cells = ["# Your program: a\nplt.plot(losses)", "# Your program: b\nplt.scatter([1], [2])"]
+@pytest.mark.parametrize(
+    "first_figure", [["plt.plot(losses)"], ["fig, ax = plt.subplots()", "ax.plot(losses)"]]
+)
+def test_cells_with_no_call_of_show_give_two_finished_figures(first_figure, monkeypatch):
+    codes = [*first_figure, "plt.scatter([1], [2])"]
+    own_cells = [f"# Your program: {index}\n{code}" for index, code in enumerate(codes)]
     shown = []
 
     def show():
@@ -136,6 +140,28 @@ def test_two_cells_with_no_call_of_show_give_two_figures(monkeypatch):
     shown.clear()
     exec(files[".py"], {})
     assert shown == [(1, 0), (1, 0), (0, 1)]
+
+
+def test_a_split_plots_cell_gives_the_same_figure():
+    cells = make_cells()
+    start_student(cells).run_cell(REPORT)
+    expected = read_submitted_files()[".png"]
+    first_half, second_half = re.split("(?m)^(?=first_row)", cells.pop())
+    start_student([*cells, first_half, f"# Your program: more\n{second_half}"]).run_cell(REPORT)
+    files = read_submitted_files()
+    assert files[".png"] == expected and files[".html"].count(b"<img") == 1
+    assert b"# Your program: more" in files[".py"]
+
+
+@pytest.mark.parametrize("value", ["np.c_[X_train, np.ones(20)]", "standardize(X_train)"])
+def test_a_later_cell_may_change_the_training_set(value):
+    cells = make_cells(f"# Your program: mine\nX_train = {value}")
+    cells.insert(3, "%check data")
+    student = start_student(cells)
+    message = student.run_cell(REPORT)
+    assert message.startswith("Written") and "Note" not in message
+    student.run_cell(lesson.make_settings(epochs=5, query=(55, 555)))
+    assert re.findall("Note: (.*?),", student.run_cell(REPORT)) == ["query has x2 = 555"]
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -46,6 +46,12 @@ def test_a_missing_import_is_not_blamed_on_a_correct_function():
     assert result.has_failed and "NameError" in result.traceback and not result.error
 
 
+@pytest.mark.parametrize("line, has_error", [(0, True), (2, False), (3, True)])
+def test_the_data_is_checked_at_its_line_or_else_at_the_end(line, has_error):
+    program = "y_train = [0, 1]\nX_train = [[1, 2], [3, 4]]\nX_train = [1, 2]\n"
+    assert ("two features" in run_script(program, ["data"], line).error) == has_error
+
+
 def test_savefig_after_show_adds_no_figure():
     assert len(run_script(f"{FIGURE}plt.show()\nplt.savefig('a.png')", []).figures) == 1
 

@@ -88,6 +88,20 @@ def test_the_program_is_up_to_date_after_a_run_from_top_to_bottom(executions, is
     assert recording.is_up_to_date() == is_up_to_date
 
 
+@pytest.mark.parametrize(
+    "executions, expected",
+    [
+        ([A1, "%check data", B], [A1]),
+        ([A1, B, "%check data"], [A1, B]),
+        ([f"{A1}\n%check data", B], [A1]),
+        ([A1, "%check settings", B, "%check data"], [A1, B]),
+        ([A1, "%check data", B, A2, "%check data"], [A2]),
+    ],
+)
+def test_the_data_check_keeps_the_position_of_its_first_execution(executions, expected):
+    assert [cell.code for cell in Recording(executions).get_cells_before_data_check()] == expected
+
+
 GIVEN = "# Try it\n%check data\nguess = [1, -1]\nprint(guess)"
 
 

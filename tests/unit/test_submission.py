@@ -32,11 +32,12 @@ Answer: one
 Answer: two
 ## Program
 [program]"""
+RESTART = "click the cell that starts with %%hand_in, and choose Kernel > Restart Kernel"
 
 
 @pytest.fixture
 def student(temporary_cwd, monkeypatch):
-    def run_script(program, checked_names):
+    def run_script(program, checked_names, data_check_line):
         exec(program, namespace := {})
         values = serialize_values(namespace, COMPARED_NAMES)
         output = f"checked {checked_names}"
@@ -59,8 +60,9 @@ def assert_rejected(student, cause, report=REPORT):
 @pytest.mark.parametrize("addition", ["", " (3)", "\n## Part A\nThe teacher's text"])
 def test_a_complete_report_has_no_notes(addition, student):
     report = REPORT.replace("number: 7", f"number: 7{addition}")
-    written, location, *rest = student.run_cell(report.replace("two", "two\n## 心得")).splitlines()
-    assert written.startswith("Written") and "delete a cell, restart" in written
+    message = student.run_cell(report.replace("two", "two\n## 心得"))
+    written, location, reminder, *rest = message.splitlines()
+    assert written.startswith("Written") and re.search(f"delete a cell.*{RESTART}", reminder)
     assert "reopen it" in location and location.endswith(str(Path.cwd()))
     assert rest == [
         "",
@@ -98,7 +100,8 @@ def test_scratch_work_has_no_effect(scratch, student):
 def test_the_message_first_names_each_added_cell(outcome, name, student):
     student.run_cells(["import math\nx = 1", "%check step", "print(x)", "print(x)"])
     note, rest = student.run_cell(REPORT.replace("Li", name)).split("\n\n", maxsplit=1)
-    _, *first_lines, hint = note.splitlines()
+    _, *first_lines, hint, restart = note.splitlines()
+    assert "put it above the %%hand_in cell" in hint and RESTART in restart
     assert first_lines == ["    import math", "    print(x)"] and "# Your program" in hint
     assert hint.startswith("Scratch work may stay out, and settings belong in 1.1.")
     assert "only the values that a cell prints" in hint and rest.startswith(outcome)
@@ -113,9 +116,7 @@ def test_an_editors_own_request_is_not_recorded(code, student):
 def test_a_copied_cell_is_named_even_if_it_prevents_a_report(student):
     student.run_cell(SETTINGS.replace("0.01", "0.5"), cell_id="copy")
     student.run_cell("losses = [0.7]")
-    assert_rejected(
-        student, 'the settings" that you ran.*Delete a copy, or give each cell its own title'
-    )
+    assert_rejected(student, 'the settings" that you ran.*or give each its own title.*No report')
 
 
 @pytest.mark.parametrize(
@@ -139,28 +140,50 @@ def test_only_two_ids_with_one_title_prevent_a_report(
     assert ('the title "# Your program: mine"' in message) == (outcome == "No report")
 
 
-@pytest.mark.parametrize("closes_figures", [True, False], ids=["inline", "windows stay open"])
-def test_only_a_cell_that_leaves_its_figure_open_gets_a_call_of_show(
-    closes_figures, student, monkeypatch
+def test_a_cell_that_is_deleted_and_typed_again_needs_only_a_restart(student):
+    retyped = STEP.replace("error", "e")
+    student.run_cell(STEP, cell_id="deleted")
+    student.run_cell(retyped, cell_id="new")
+    assert_rejected(student, f"You ran two cells.*one is left, a restart is enough.*{RESTART}")
+    assert student.run_cells([INITIALIZE, SETTINGS, retyped, REPORT]).startswith("Written")
+
+
+OPEN = "fig, ax = plt.subplots()"
+
+
+@pytest.mark.parametrize(
+    "cells, expected",
+    [
+        ([OPEN, "ax.plot([1])"], [1]),
+        ([OPEN, "x = 1", "ax.twinx()", "plt.plot([1])"], [2, 3]),
+        ([OPEN, "ax.plot([1]); plt.tight_layout()", "x = 1"], [2]),
+        (["fig = plt.figure()", "fig.add_subplot()"], [1]),
+        ([OPEN, "ax.plot([1])\nplt.show()", "x = 1"], [1]),
+        ([OPEN, "plt.plot([1])\nplt.show()", "x = 1"], [0, 1]),
+        ([OPEN, "plt.plot([1]); plt.close()"], [0]),
+        ([OPEN, "plt.plot([1]); plt.clf(); plt.close()"], [0]),
+        ([OPEN, "plt.style.use('default'); plt.plot([1]); plt.close()"], [0]),
+        ([OPEN, "plt.matplotlib.rc_file_defaults(); plt.plot([1]); plt.close()"], [0]),
+        (["x = 1", "plt.close(plt.figure())"], []),
+    ],
+)
+def test_an_open_figure_is_shown_before_the_next_cell_that_opens_one(
+    cells, expected, student, monkeypatch
 ):
+    """`expected` has the index of each cell that ends with plt.show() in the script."""
     monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
-    if not closes_figures:
-        student.shell.events.callbacks["post_execute"].pop()
-    student.run_cells(
-        [
-            "import matplotlib.pyplot as plt\nplt.figure()",
-            "# Your program: a\nimport matplotlib.pyplot as plt",
-            "# Your program: b\nfor _ in 'ab':\n    plt.figure()  # left open",
-            "# Your program: c\nplt.close(plt.figure())",
-            "# Your program: d\nplt.figure()\nplt.show()",
-            REPORT,
-        ]
-    )
-    program = read_submitted_files()[".py"].decode()
-    assert re.findall("(.*)\nplt.show", program) == [
-        "    plt.figure()  # left open",
-        "plt.figure()",
-    ]
+    student.run_cell("# Your program: pyplot\nimport matplotlib.pyplot as plt")
+    student.run_cells([f"# Your program: {index}\n{code}" for index, code in enumerate(cells)])
+    student.run_cell(REPORT)
+    script_cells = read_submitted_files()[".py"].decode().split("# Your program")[-len(cells) :]
+    call_counts = [code.count("plt.show()") for code in script_cells]
+    assert call_counts == [int(index in expected) for index in range(len(cells))]
+
+
+def test_a_window_that_stays_open_belongs_only_to_the_cell_that_opened_it(student):
+    student.shell.events.callbacks["post_execute"].pop()  # As with a desktop backend.
+    student.run_cells([f"import matplotlib.pyplot as plt\n{OPEN}", "# Your program: a", REPORT])
+    assert b"plt.show" not in read_submitted_files()[".py"]
 
 
 @pytest.mark.parametrize("cells", [[SETTINGS, "losses = [0.6]"], [INITIALIZE], [INITIALIZE, STEP]])
@@ -299,7 +322,7 @@ def test_each_placeholder_is_required(placeholder, student):
     [
         (ScriptResult("", False, ""), r"did not all run.*plots.*the settings \| one update\n"),
         (ScriptResult("", True, "KeyError", figures=[b"png"]), "fails.*KeyError"),
-        (ScriptResult("", True, "TypeError", error="Fix step."), "Fix step.\nThen choose"),
+        (ScriptResult("", True, "TypeError", error="Fix step."), f"Fix step.\n.*{RESTART}"),
         (ScriptResult("", False, "", figures=[bytes(7_600_000)]), "larger than 10 MB"),
     ],
 )
@@ -325,7 +348,8 @@ def test_a_bad_run_gives_no_report(result, cause, student, monkeypatch):
         ("number: 7", "number:", "Still empty: Student number\n"),
         ("Name: Li", "Name: Li\nPartner name:", "Still empty: Partner name\n"),
         ("number: 7", "number: 2027001", "seed is 7, which is not your student number 2027001"),
-        ("number: 7", "number: 8", "restart and run up to here. Your numbers will change, so redo"),
+        ("number: 7", "number: 8", f"{RESTART} and Run up to Selected Cell. Your numbers will"),
+        (": one", ":\n## Mine\none", "Keep the ## headings that you were given, but add none"),
     ],
 )
 def test_notes_on_the_text(old, new, note, student):
@@ -349,6 +373,20 @@ def test_earlier_files_with_other_content_are_kept(student):
     assert f"my_homework.py, my_homework.html moved to {directory}" in message
     backups = {path.suffix: path.read_bytes() for path in directory.iterdir()}
     assert backups == {".py": b"my edit", ".html": earlier_page} and "three" in read_page_text()
+
+
+def test_a_failed_backup_leaves_no_page_without_its_program(student, monkeypatch):
+    def move_unless_locked(path, directory):
+        if path.suffix == ".png":
+            raise PermissionError(path.name)
+        path.rename(directory / path.name)
+
+    for suffix in ("py", "png", "html"):
+        Path(f"my_homework.{suffix}").write_text("earlier")
+    monkeypatch.setattr(Path, "move_into", move_unless_locked)
+    assert "cannot be written: my_homework.png" in student.run_cell(REPORT)
+    assert read_submitted_files().keys() == {".py", ".png"}
+    assert [path.name for path in Path().glob("previous_reports/*/*")] == ["my_homework.html"]
 
 
 def test_a_failed_write_leaves_no_page(student):
