@@ -591,6 +591,13 @@ def _validate_integer(name: str, value: object, low: int, high: int) -> int:
     return int(float(value))
 
 
+_TEXT_VALUE_HINT = (
+    "If it is a number, write each like 1200.5, with no comma or unit. "
+    "If it marks a missing value, remove that row. "
+    "If the column holds categories, use dropna, then encode it with pd.get_dummies."
+)
+
+
 def _validate_floats(name: str, data: object) -> Array:
     """Return data as finite floats, in at most two dimensions."""
     values = _convert_to_array(name, data)
@@ -602,24 +609,14 @@ def _validate_floats(name: str, data: object) -> Array:
     except TypeError, ValueError:
         floats = np.vectorize(_parse_float_or_nan)(values)
     if not np.isfinite(floats).all():
-        cells, numbers = np.column_stack([values]), np.column_stack([floats])
-        row, column = np.argwhere(~np.isfinite(numbers))[0]
-        value = reprlib.repr(cells.item(row, column))
+        row, column = np.argwhere(~np.isfinite(np.column_stack([floats])))[0]
+        cell = np.column_stack([values]).item(row, column)
+        value = reprlib.repr(cell)
         names = _get_feature_names(data)
         location = f"row {row}, column {repr(names[column]) if names else column} (0-based)"
-        hint = _make_value_hint(cells.item(row, column), numbers[:, column])
+        hint = _TEXT_VALUE_HINT if isinstance(cell, str) else "Fix or remove that row."
         raise ValueError(f"{name} must be numeric and finite; got {value} at {location}. {hint}")
     return floats
-
-
-def _make_value_hint(value: object, column: Array) -> str:
-    """Return how to fix a value that is not a finite number. In column, other text is nan."""
-    if not isinstance(value, str):
-        return "Fix or remove that row."
-    if np.isfinite(column).any():
-        return "A number takes no comma or unit. Fix or remove that row."
-    hint = "If that column holds numbers, write them like 1200.5, with no comma or unit."
-    return f"{hint} If it holds categories, use dropna, then encode it with pd.get_dummies."
 
 
 def _convert_to_array(name: str, data: object) -> Array:
@@ -740,7 +737,7 @@ def _validate_dataset(
     classes = model.classes if model else tuple(unique_labels)
     if len(classes) != 2 or not set(unique_labels) <= set(classes):
         expected = f"only the model's classes {classes}" if model else "exactly 2 classes"
-        actual = f"{len(unique_labels)}: {reprlib.repr(unique_labels)}"
+        actual = f"{len(unique_labels)}: {reprlib.Repr(maxstring=100).repr(unique_labels)}"
         raise ValueError(f"y must have {expected}; got {actual}.")
     return samples, (labels == classes[1]).astype(float), classes
 

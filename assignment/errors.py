@@ -1,5 +1,6 @@
 """Errors that Jupyter shows without a traceback."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,8 +20,10 @@ def format_error(error: BaseException) -> str:
 def short_errors() -> Iterator[None]:
     """Show an error in the user's data as one message."""
     try:
-        yield
-    except (ValueError, TypeError, KeyError, OSError, ImportError) as error:
+        with warnings.catch_warnings():  # pandas only warns that it drops a row's extra values.
+            warnings.filterwarnings("error", "Length of header or names does not match")
+            yield
+    except (ValueError, TypeError, KeyError, OSError, ImportError, Warning) as error:
         lines = [format_error(error)]
         vars(error)["_render_traceback_"] = lambda: lines
         raise

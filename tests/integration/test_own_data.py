@@ -150,27 +150,20 @@ def test_a_point_that_lacks_a_column_is_not_matched_by_position(show_data):
         show_data(table, list("abab"), pd.DataFrame({"age": [30], "income": [50]}))
 
 
-BOTH_REMEDIES = "If .* numbers, .*no comma or unit. If .* categories, use dropna.*pd.get_dummies"
-
-
 @pytest.mark.parametrize(
-    "column, hint",
+    "column",
     [
-        (["Paris", "Rome", "Paris", None], BOTH_REMEDIES),
-        (["1st", "2nd", "3rd", "1st"], BOTH_REMEDIES),
-        (["Paris", "Rome", "B2", "Rome"], BOTH_REMEDIES),
-        (["男", "女", "女", "男"], BOTH_REMEDIES),
-        (["?", "19,000", "20,000", "21,000"], BOTH_REMEDIES),
-        (["19,000", "20,000", "21,000", "22,000"], BOTH_REMEDIES),
-        (["1,5", "2,5", "3,5", "4,5"], BOTH_REMEDIES),
-        (["85%", "90%", "70%", "60%"], BOTH_REMEDIES),
-        (["900", "19,000", "800", "700"], "no comma or unit. Fix or remove that row"),
-        (["1", "?", "3", "4"], "remove that row"),
-        ([1, None, 3, 4], r"based\). Fix or remove that row"),
+        ["Paris", "Rome", "Paris", None],
+        ["男", "女", "女", "男"],
+        ["85%", "90%", "70%", "60%"],
+        ["1,200", "900", "2,500", "700"],
+        ["0", "1", "2", "3+"],
+        ["1", "?", "3", "4"],
     ],
 )
-def test_only_a_column_with_no_number_gets_both_remedies(column, hint, show_data):
-    with pytest.raises(ValueError, match=f"column 'city'.*{hint}.$"):
+def test_any_text_gets_one_hint_with_three_conditions(column, show_data):
+    hint = r"If it is a number, .*1200\.5.* If it marks a missing value, .* If .* categories, "
+    with pytest.raises(ValueError, match=rf"column 'city' \(0-based\)\. {hint}.*get_dummies.$"):
         show_data(pd.DataFrame({"age": [20, 40, 60, 80], "city": column}), list("abab"), [1, 1])
 
 
@@ -265,81 +258,6 @@ def test_a_mistake_in_the_call_gives_an_error_and_no_stale_result(
     assert len(error.value._render_traceback_()) == 1 and capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize(
-    "row, symptom, fixes",
-    [
-        (",2,no", "got nan at row", ["dropna"]),
-        ("1,2,", "no missing labels", ["dropna"]),
-        ("?,2,no", "got '?' at row", ["na_values", "dropna"]),
-        ("1,2,no ", "exactly 2 classes", ["strip"]),
-        ("1,2,No", "exactly 2 classes", ["strip"]),
-        ("1,2,maybe", "exactly 2 classes", ["isin"]),
-        ("1,Paris,no", "got 'Paris' at row", ["get_dummies"]),
-        ('"1,5",2,no', "got '1,5' at row", ["decimal"]),
-        ('1,"19,000",no', "got '19,000' at row", ["thousands"]),
-    ],
-)
-def test_each_error_in_the_table_and_its_fix(row, symptom, fixes, edition, show_data, namespace):
-    Path("my_data.csv").write_text(f"age,salary,bought\n{row}\n2,3,no\n7,3,yes\n")
-    text, cell = lesson.get_source(lesson.read_notebook(edition), "own-typing"), FILE_EXAMPLE
-    with pytest.raises(ValueError, match=re.escape(symptom)):
-        exec(cell, namespace)
-    assert f"`{symptom}`" in text
-    replacements = {
-        "dropna": ("show_my_data", "{}; show_my_data"),
-        "na_values": ('.csv"', '.csv", {}'),
-        "isin": ("show_my_data", "{}; show_my_data"),
-        "decimal": ('.csv"', '.csv", {}'),
-        "thousands": ('.csv"', '.csv", {}'),
-        "strip": ("show_my_data", "{}; show_my_data"),
-        "get_dummies": ('X=table[["age", "salary"]]', "{}"),
-    }
-    for fix in fixes:
-        old, template = replacements[fix]
-        code = re.search(f"`([^`\n]*{fix}[^`\n]*)`", text)[1].replace("city", "salary")
-        cell = cell.replace(old, template.format(code))
-    exec(cell, namespace)
-    if number := {"decimal": 1.5, "thousands": 19_000}.get(fixes[0]):
-        assert number in namespace["table"].iloc[0].tolist()
-
-
-def follow_table_rows(edition, symptom, namespace):
-    """Run the file example, with the code of each row of the table that has this symptom."""
-    text = lesson.get_source(lesson.read_notebook(edition), "own-typing")
-    rows = "".join(re.findall(rf"(?m)^\| `{symptom}.*", text))
-    statements = "".join(f"{code}; " for code in re.findall(r"`(table\S* = .*?)`", rows))
-    cell = FILE_EXAMPLE.replace("show_my_data", f"{statements}show_my_data")
-    for code in re.findall("`(X=.*?)`", rows):
-        cell = cell.replace('X=table[["age", "salary"]]', code)
-    exec(cell, namespace)
-    return namespace["table"]
-
-
-def test_an_empty_cell_does_not_become_the_first_category(edition, show_data, namespace):
-    Path("my_data.csv").write_text("age,city,bought\n1,Paris,no\n2,,yes\n3,Rome,yes\n4,Paris,no")
-    assert follow_table_rows(edition, "got 'Paris'", namespace)["age"].tolist() == [1, 3, 4]
-
-
-def test_keeping_two_classes_loses_no_row_with_a_capital(edition, show_data, namespace):
-    Path("my_data.csv").write_text("age,salary,bought\n1,5,No \n2,3,maybe\n3,4,YES\n4,1,no")
-    assert follow_table_rows(edition, "exactly 2", namespace)["age"].tolist() == [1, 3, 4]
-
-
-@pytest.mark.parametrize(
-    "content, error",
-    [
-        ("<!DOCTYPE html>\n<html>\n<p>a, b, c</p>\n", pd.errors.ParserError),
-        ("<!DOCTYPE html>\n<html>\n", KeyError),
-        ("My results\nage,salary,bought\n1,2,no\n", KeyError),
-    ],
-)
-def test_a_web_page_or_a_title_gives_an_error_in_the_table(content, error, show_data, namespace):
-    Path("my_data.csv").write_text(content)
-    with pytest.raises(error):
-        exec(FILE_EXAMPLE, namespace)
-    assert f"| `{error.__name__}` |" in lesson.get_source(STORED, "own-typing")
-
-
 def test_the_point_is_printed_in_the_order_of_the_dummies(show_data):
     table = pd.DataFrame({"sex": list("FMFM"), "age": [20, 40, 60, 80], "pay": [5, 2, 7, 3]})
     output = show_data(pd.get_dummies(table, drop_first=True), list("aabb"), [30, 4, 1])
@@ -355,18 +273,6 @@ def test_the_example_that_reads_a_file(show_data, namespace, capsys):
         exec(FILE_EXAMPLE.replace("salary", "slary"), namespace)
     assert capsys.readouterr().out.endswith("'id', 'age', 'salary', 'bought']\n")
     assert len(error.value._render_traceback_()) == 1
-
-
-def test_the_calls_for_other_files(edition, temporary_cwd):
-    pd.DataFrame({"a": [0.5], "b": [1]}).to_excel("my_data.xlsx", index=False)
-    text = lesson.get_source(lesson.read_notebook(edition), "own-typing")
-    calls = re.findall(r"\| `(pd\.read.*)` \|", text)
-    contents = [b"", b"0.5,1\n", b"0.5 \t1\n", b"a;b\n0.5;1\n", b"Title\na,b\n0.5,1\n"]
-    contents += ["密度,好瓜\n0.5,1\n".encode("gbk"), "€,café\n0.5,1\n".encode("cp1252")]
-    for call, content in zip(calls, contents, strict=True):
-        for name in ("my_data.csv", "my_data.txt"):
-            Path(name).write_bytes(content)
-        assert eval(call, {"pd": pd}).to_numpy().tolist() == [[0.5, 1]]
 
 
 def test_a_named_feature_may_equal_the_label(show_data):

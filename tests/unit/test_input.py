@@ -71,7 +71,8 @@ def assert_all_reject(calls, X, y, message):
 @pytest.mark.parametrize(
     "invalid, message",
     [
-        (replace_value(X, (3, 1), np.nan), "nan at row 3, column 1.*remove that row"),
+        (replace_value(X, (3, 1), np.nan), r"nan at row 3, column 1 \S* Fix or remove that row"),
+        (replace_value(X, (7, 0), "3+"), "If it is a number.*If it marks a missing.*categories"),
         (replace_value(X, (3, 1), None), "None at row 3, column 1"),
         (replace_value(X, (0, 0), -np.inf), "-inf at row 0, column 0"),
         (replace_value(X, (7, 0), "?"), r"'\?' at row 7, column 0"),
